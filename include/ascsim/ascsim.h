@@ -1,0 +1,15 @@
+/* The whole public API of ascsim. */
+#ifndef ASCSIM_ASCSIM_H
+#define ASCSIM_ASCSIM_H
+
+#include <ascsim/cube.h>
+#include <ascsim/device.h>
+#include <ascsim/diagnostics.h>
+#include <ascsim/kernel.h>
+#include <ascsim/load3d.h>
+#include <ascsim/move.h>
+#include <ascsim/reorder.h>
+#include <ascsim/sync.h>
+#include <ascsim/vector.h>
+
+#endif

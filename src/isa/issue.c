@@ -1,0 +1,116 @@
+/* The one way from an instruction to memory: bounds, observers, backend. */
+#include "isa/isa.h"
+
+static const char *verb(unsigned access) {
+    return access & ACCESS_WRITE ? "writes" : "reads";
+}
+
+static const allocation *allocation_of(const ascsim_device *device, const ascsim_tensor *operand,
+                                       uint64_t first) {
+    if (operand->allocation - 1 < device->allocation_count)
+        return &device->allocations[operand->allocation - 1];
+    const allocation *a = memory_find(device, device_address(device, operand->data));
+    return a ? a : memory_before(device, first);
+}
+
+static inline bool inside(uint64_t first, uint64_t length, uint64_t base, uint64_t size) {
+    return first - base <= size && length <= size - (first - base);
+}
+
+static __attribute__((noreturn, cold)) void outside_global(const instruction *in, const allocation *a,
+                                                           const ascsim_tensor *operand, uint64_t first,
+                                                           uint64_t length, unsigned access) {
+    if (!a || a->on_chip || !a->bytes) {
+        finding *f = report_fault(in->core, RULE_OUT_OF_BOUNDS, in->site, "%s %s %" PRIu64 " bytes %s",
+                                  in->name, verb(access), length,
+                                  operand->data ? "at an address that is in no allocation of global memory"
+                                                : "through a null pointer");
+        finding_help(f, "give the tensor live memory from aclrtMalloc, GmAlloc or ascsim_malloc");
+    } else {
+        int64_t offset = (int64_t)(first - a->address);
+        finding *f =
+            report_fault(in->core, RULE_OUT_OF_BOUNDS, in->site,
+                         "%s %s bytes %" PRId64 "..%" PRId64 " of a GM allocation of %" PRIu64 " bytes",
+                         in->name, verb(access), offset, offset + (int64_t)length - 1, a->bytes);
+        finding_note(f, a->site, "the memory was allocated here");
+    }
+    core_abort(in->core);
+}
+
+static __attribute__((cold, noinline)) void outside_local(const instruction *in, const ascsim_tensor *operand,
+                                                          uint64_t first, uint64_t length, unsigned access) {
+    core *c = in->core;
+    const char *space = ascsim_space_name((ascsim_space)operand->space);
+    uint32_t size = c->profile->buffer_bytes[operand->space];
+    int64_t offset = (int64_t)(first - c->base[operand->space]);
+    if (!operand->data)
+        isa_fault(in, RULE_OUT_OF_BOUNDS, "%s %s a local tensor that was never allocated", in->name,
+                  verb(access));
+    if (!inside(first, length, c->base[operand->space], size))
+        isa_fault(in, RULE_OUT_OF_BOUNDS,
+                  "%s %s bytes %" PRId64 "..%" PRId64 " of %s, which has %u bytes on %s", in->name,
+                  verb(access), offset, offset + (int64_t)length - 1, space, size, c->profile->id);
+    int64_t start = (int64_t)(first - device_address(c->device, operand->data));
+    finding *f = report(c, RULE_OUT_OF_BOUNDS, in->site,
+                        "%s %s bytes %" PRId64 "..%" PRId64 " of a tensor that ends after %u bytes", in->name,
+                        verb(access), start, start + (int64_t)length - 1, operand->bytes);
+    finding_note(f, NO_SITE,
+                 "the tensor holds %s at %s offset 0x%" PRIx64 "; the access runs into what follows it",
+                 ascsim_dtype_name((ascsim_dtype)operand->dtype), space, offset - start);
+}
+
+static inline void check_bounds(const instruction *in, const ascsim_tensor *operand, uint64_t address,
+                                byte_span span, unsigned access, bool exact) {
+    const core *c = in->core;
+    uint64_t first = address + (uint64_t)span.first, length = (uint64_t)(span.end - span.first);
+    if (operand->space == ASCSIM_GM) {
+        const allocation *a = allocation_of(c->device, operand, first);
+        if (UNLIKELY(!a || a->on_chip || !inside(first, length, a->address, round_up(a->bytes, 32))))
+            outside_global(in, a, operand, first, length, access);
+    } else if (UNLIKELY(
+                   !inside(first, length, c->base[operand->space],
+                           c->profile->buffer_bytes[operand->space]) ||
+                   (exact && first + length > device_address(c->device, operand->data) + operand->bytes))) {
+        outside_local(in, operand, first, length, access);
+    }
+}
+
+void isa_check_bounds(const instruction *in, const ascsim_tensor *operand, uint64_t address, byte_span span,
+                      unsigned access) {
+    check_bounds(in, operand, address, span, access, true);
+}
+
+void isa_issue(const instruction *in, uop *op, const ascsim_tensor *operands, int count) {
+    core *c = in->core;
+    ascsim_device *device = c->device;
+    for (int i = 0; i < count; i++)
+        op->address[i] += device_address(device, operands[i].data);
+    region regions[UOP_MAX_REGIONS];
+    int region_count = uop_footprint(op, regions);
+    for (const region *r = regions; r < regions + region_count; r++)
+        check_bounds(in, &operands[r->operand], r->address, region_span(r), r->access, !r->approximate);
+    if (region_count) {
+        NOTIFY(device, EVENT_UOP, .pipe = in->pipe, .core = c, .site = in->site, .name = in->name,
+               .work = {in, op, operands, regions, region_count});
+        device->backend->submit(device->backend, c, op, regions, region_count);
+        NOTIFY(device, EVENT_UOP_DONE, .pipe = in->pipe, .core = c, .site = in->site, .name = in->name,
+               .work = {in, op, operands, regions, region_count});
+    }
+    for (int i = 0; i < count; i++)
+        op->address[i] -= device_address(device, operands[i].data);
+}
+
+void isa_scalar_access(const instruction *in, ascsim_tensor tensor, void *host, uint64_t bytes,
+                       unsigned access) {
+    core *c = in->core;
+    uint64_t address = device_address(c->device, tensor.data);
+    check_bounds(in, &tensor, address, (byte_span){0, (int64_t)bytes}, access, true);
+    access |= tensor.buffer == ASCSIM_BARE_POINTER ? SCALAR_BARE_POINTER : 0;
+    NOTIFY(c->device, EVENT_SCALAR, .core = c, .site = in->site, .name = in->name,
+           .memory = {address, bytes, .space = tensor.space, .dtype = tensor.dtype, .access = access});
+    backend *b = c->device->backend;
+    if (access & ACCESS_WRITE)
+        b->write(b, c, address, host, bytes);
+    else
+        b->read(b, c, address, host, bytes);
+}

@@ -1,0 +1,3 @@
+#include "isa/isa.h"
+
+const isa_hooks vector_hooks = {0};

@@ -1,0 +1,79 @@
+/* What a kernel can ask about its core, and how it makes tensors. */
+#include "runtime/core.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+void no_running_core(ascsim_site at) {
+    if (at.file)
+        fprintf(stderr, "%s:%d: ", at.file, at.line);
+    fputs("error: kernel code ran outside a launch; start it with <<<>>> or ascsim_launch [host-misuse]\n",
+          stderr);
+    exit(1);
+}
+
+ascsim_core_kind ascsim_this_core_kind(void) {
+    return this_core(NO_SITE)->kind;
+}
+
+const ascsim_profile *ascsim_this_profile(void) {
+    return this_core(NO_SITE)->profile;
+}
+
+uint32_t ascsim_sub_block_index(void) {
+    return this_core(NO_SITE)->sub_block;
+}
+
+uint32_t ascsim_sub_block_count(void) {
+    return this_core(NO_SITE)->sub_blocks;
+}
+
+void ascsim_not_implemented(ascsim_site at, const char *what) {
+    core *c = this_core(at);
+    report_fault(c, RULE_NOT_IMPLEMENTED, at, "%s is not implemented in ascsim yet", what);
+    core_abort(c);
+}
+
+ascsim_tensor ascsim_global_tensor(const void *memory, ascsim_dtype dtype) {
+    ascsim_tensor tensor = {.data = (uint8_t *)memory, .dtype = dtype, .space = ASCSIM_GM};
+    const ascsim_device *device = running_core ? running_core->device : NULL;
+    const allocation *a = device ? memory_find(device, device_address(device, memory)) : NULL;
+    tensor.allocation = a ? (uint32_t)(a - device->allocations) + 1 : 0;
+    return tensor;
+}
+
+/* A tensor that overhangs its buffer is a fault only once an access does too. */
+ascsim_tensor ascsim_local_tensor(ascsim_site at, ascsim_space space, uint64_t offset, ascsim_dtype dtype,
+                                  uint64_t elements) {
+    core *c = this_core(at);
+    if (space == ASCSIM_GM || (unsigned)space >= ASCSIM_SPACE_COUNT) {
+        report_fault(c, RULE_PARAM_RANGE, at, "a local tensor cannot be in %s", ascsim_space_name(space));
+        core_abort(c);
+    }
+    uint64_t bytes = round_up(ceil_div(MIN(elements, UINT32_MAX) * ascsim_dtype_bits(dtype), 8), 32);
+    uint64_t address = c->base[space] + offset;
+    NOTIFY(c->device, EVENT_TENSOR, .core = c, .site = at,
+           .memory = {address, bytes, .space = space, .dtype = dtype});
+    return (ascsim_tensor){.data = (uint8_t *)((uintptr_t)c->device->memory + address),
+                           .bytes = (uint32_t)MIN(bytes, INT32_MAX),
+                           .dtype = dtype,
+                           .space = space};
+}
+
+ascsim_tensor ascsim_pointer_tensor(const void *pointer, ascsim_dtype dtype) {
+    const core *c = this_core(NO_SITE);
+    uint64_t address = device_address(c->device, pointer);
+    ascsim_tensor tensor = {.data = (uint8_t *)pointer, .dtype = dtype, .space = ASCSIM_GM};
+    for (int space = ASCSIM_UB; space < ASCSIM_SPACE_COUNT && tensor.space == ASCSIM_GM; space++)
+        if (address - c->base[space] < c->profile->buffer_bytes[space]) {
+            tensor.space = space;
+            tensor.bytes = (uint32_t)(c->base[space] + c->profile->buffer_bytes[space] - address);
+        }
+    tensor.buffer = ASCSIM_BARE_POINTER;
+    return tensor;
+}
+
+uint64_t ascsim_tensor_address(ascsim_tensor tensor) {
+    const core *c = this_core(NO_SITE);
+    return device_address(c->device, tensor.data) - c->base[tensor.space % ASCSIM_SPACE_COUNT];
+}

@@ -44,6 +44,7 @@ copy:
   filler: pad-value  # the vendor's example; the page says the first element
   fill_into: l1
   aipp_into: ub
+  wide_fields: true  # the DataCopyPad and DN2NZ pages
 load3d:
   pad_byte: replicate  # headers
   pad_word: low-16  # headers: the value passes through a 16-bit variable

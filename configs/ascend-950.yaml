@@ -45,6 +45,7 @@ copy:
   fill_into: l1
   aipp_into: ub
   wide_fields: true  # the DataCopyPad and DN2NZ pages
+  bias_unit: 32  # the page on L1 to the bias table
 load3d:
   pad_byte: replicate  # headers
   pad_word: low-16  # headers: the value passes through a 16-bit variable

@@ -53,6 +53,8 @@ load3d:
   second_padding: true
   repeat_has_dst_stride: true  # headers
   checked_alignment: everything  # headers
+vector:
+  software_mask: true  # headers
 apis:
   Abs:
     types: int8 int16 half int32 float int64

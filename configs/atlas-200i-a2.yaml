@@ -36,6 +36,8 @@ load3d:
   pad_word: low-16  # headers: the value passes through a 16-bit variable
   init_resets_padding: true  # headers
   repeat_k_blocks: 2
+vector:
+  software_mask: true  # headers
 apis:
   Abs: int16 half float
   Add: int16 half int32 float

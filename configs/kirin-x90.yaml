@@ -29,6 +29,8 @@ copy:
 load3d:
   pad_byte: sign-fills-upper-lane  # headers
   pad_word: low-16  # headers: the value passes through a 16-bit variable
+vector:
+  software_mask: true  # headers
 apis:
   Abs: half float
   Add: int16 half int32 float

@@ -55,6 +55,7 @@ load3d:
   checked_alignment: everything  # headers
 vector:
   software_mask: true  # headers
+  init_resets_mask: true  # headers
 apis:
   Abs:
     types: int8 int16 half int32 float int64

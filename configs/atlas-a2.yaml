@@ -40,6 +40,8 @@ load3d:
   init_resets_padding: true
   init_resets_boundary: true
   checked_alignment: extents-and-narrow-start  # headers
+vector:
+  init_resets_mask: true  # headers
 apis:
   Abs: half float
   Add: int16 half int32 float

@@ -2,6 +2,6 @@
 #ifndef ASCSIM_VECTOR_H
 #define ASCSIM_VECTOR_H
 
-#include <ascsim/kernel.h>
+#include <ascsim/vector_mask.h>
 
 #endif

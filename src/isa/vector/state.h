@@ -5,7 +5,12 @@
 #include "isa/register.h"
 
 typedef struct vector_state {
-    int unused;
+    uint64_t mask[2];
+    register_origin mask_origin;
+    bool mask_set_by_hand; /* by SetVectorMask, and not as part of an instruction */
+
+    bool counter_mode;
+    register_origin mode_origin;
 } vector_state;
 
 #endif

@@ -1,3 +1,4 @@
+/* Element-wise vector instructions. */
 #pragma once
 
-#include "tensor.h"
+#include "vector_mask.h"

@@ -1,0 +1,66 @@
+/* From a call's count, mask and strides to the elements that it touches. */
+#ifndef ISA_VECTOR_WALK_H
+#define ISA_VECTOR_WALK_H
+
+#include "isa/isa.h"
+#include "uop/lanes.h"
+
+#include <ascsim/vector_mask.h>
+
+enum {
+    MAX_REPEATS = 255
+};
+
+static inline bool walk_is_count(const ascsim_walk *walk) {
+    return walk->form == ASCSIM_WALK_COUNT || walk->form == ASCSIM_WALK_COUNT_REGISTER;
+}
+
+/* The first `count` elements. It touches no register. */
+static inline void lanes_of_count(vector_lanes *active, uint32_t count, uint32_t per_repeat) {
+    active->per_repeat = per_repeat;
+    active->repeats = count >> __builtin_ctz(per_repeat);
+    active->tail = count & (per_repeat - 1);
+    active->full = true;
+    active->mask[0] = low_bits(MIN(per_repeat, 64));
+    active->mask[1] = per_repeat > 64 ? UINT64_MAX : 0;
+    active->mask[2] = active->mask[3] = per_repeat > 128 ? UINT64_MAX : 0;
+}
+
+/* Checks the walk, applies its effect on the mask register, and fills `active`. `bits` is the width of the
+ * widest operand, at least 8. Returns false if no element is selected. */
+bool walk_resolve(const instruction *in, const ascsim_walk *walk, uint32_t bits, int64_t max_repeats,
+                  vector_lanes *active);
+
+/* The steps of operand `index` of the walk, which has elements of `bits` bits. `max_block` and `max_repeat`
+ * are the largest strides that the instruction's parameters hold. */
+static inline vector_steps walk_steps(const instruction *in, const ascsim_walk *walk, int index,
+                                      const vector_lanes *active, uint32_t bits, int64_t max_block,
+                                      int64_t max_repeat) {
+    if (walk_is_count(walk))
+        return (vector_steps){BLOCK_BYTES, active->per_repeat * bits / 8};
+    ascsim_strides strides = walk->strides[index];
+    isa_require_range(in, index ? "a source's block stride" : "dstBlkStride", strides.block, 0, max_block);
+    isa_require_range(in, index ? "a source's repeat stride" : "dstRepStride", strides.repeat, 0, max_repeat);
+    return (vector_steps){(uint32_t)strides.block * BLOCK_BYTES, (uint32_t)strides.repeat * BLOCK_BYTES};
+}
+
+void walk_refuse_type(const instruction *in, ascsim_dtype dtype) __attribute__((noreturn));
+
+/* Faults if the product takes `dtype` only in the count form, and this is another. */
+static inline void walk_require_form(const instruction *in, const ascsim_walk *walk, ascsim_dtype dtype) {
+    if (UNLIKELY(!walk_is_count(walk) && (in->core->profile->apis[in->api].count_only >> dtype & 1)))
+        walk_refuse_type(in, dtype);
+}
+
+/* The full mask and normal mode, as the vendor's count forms leave them where masks are in hardware. */
+static inline void mask_restore(core *c, ascsim_site at) {
+    vector_state *state = &c->isa.vector;
+    state->mask[0] = state->mask[1] = UINT64_MAX;
+    state->mask_set_by_hand = state->counter_mode = false;
+    state->mask_origin = state->mode_origin = (register_origin){at, c->runs};
+}
+
+/* Reports a mask or counter mode that the block leaves behind. */
+void mask_check_at_exit(core *c);
+
+#endif

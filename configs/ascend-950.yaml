@@ -30,6 +30,7 @@ cube:
   l0a_layout: nz
   gemv_can_be_disabled: true
   hf32_mantissa_bits: 10
+  nd_stride_unit: rows
 float:
   overflow: inf-nan
   overflow_switch: true

@@ -21,6 +21,7 @@ buffers:
   fixpipe: 7 KiB
 cube:
   l0a_layout: zz  # the docs; PTO-ISA's left tile is Nz
+  nd_stride_unit: rows
 sync:
   event_ids: 4  # headers
   vector_in_order: true  # inferred from the headers

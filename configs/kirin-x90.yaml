@@ -21,6 +21,7 @@ buffers:
   fixpipe: 6 KiB
 cube:
   l0a_layout: zz  # inferred from PTO-ISA's left tile
+  nd_stride_unit: rows
 sync:
   event_ids: 4  # headers
   vector_in_order: true  # inferred from the headers

@@ -31,6 +31,7 @@ cube:
   gemv_can_be_disabled: true
   hf32_mantissa_bits: 10
   nd_stride_unit: rows
+  quant_shift: false
 float:
   overflow: inf-nan
   overflow_switch: true

@@ -32,6 +32,7 @@ cube:
   hf32_mantissa_bits: 10
   nd_stride_unit: rows
   quant_shift: false
+  load2d_through_v2: true  # headers
 float:
   overflow: inf-nan
   overflow_switch: true

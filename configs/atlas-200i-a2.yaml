@@ -169,3 +169,4 @@ apis:
   SetAtomicAdd: int16 half int32 float
   SetAtomicType: int16 half int32 float
   SetStoreAtomicConfig: int8 int16 half bfloat16 int32 float
+  LoadData.2d.gm-to-l0: uint8 int8 uint16 int16 half bfloat16 uint32 int32 float

@@ -167,3 +167,4 @@ apis:
   DisableDmaAtomic: yes
   SetAtomicAdd: int16 half float
   SetAtomicType: int16 half float
+  LoadData.2d.gm-to-l0: uint8 int8 uint16 int16 half

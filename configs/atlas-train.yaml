@@ -111,3 +111,4 @@ apis:
   SyncAll.soft: yes
   DisableDmaAtomic: yes
   SetAtomicAdd: float
+  LoadData.2d.gm-to-l0: uint8 int8 uint16 int16 half

@@ -218,3 +218,4 @@ apis:
   SetAtomicMin: unlisted
   SetAtomicType: unlisted
   SetStoreAtomicConfig: unlisted
+  LoadData.2d.gm-to-l0: half

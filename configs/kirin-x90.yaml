@@ -224,3 +224,4 @@ apis:
   SetAtomicMin: unlisted
   SetAtomicType: unlisted
   SetStoreAtomicConfig: unlisted
+  LoadData.2d.gm-to-l0: int8 half

@@ -225,3 +225,4 @@ apis:
   SetAtomicType: unlisted
   SetStoreAtomicConfig: unlisted
   LoadData.2d.gm-to-l0: int8 half
+  LoadDataWithTranspose.l0a: int8 half

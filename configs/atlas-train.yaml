@@ -112,3 +112,4 @@ apis:
   DisableDmaAtomic: yes
   SetAtomicAdd: float
   LoadData.2d.gm-to-l0: uint8 int8 uint16 int16 half
+  DataCopy.ub-to-l0c: half>half float>float int32>int32 uint32>uint32 half>float  # headers

@@ -22,6 +22,7 @@ buffers:
   bias: 1 KiB
   fixpipe: 7 KiB
   system_workspace: 16 MiB
+  l0b_mx: 16 KiB  # the index buffer of MmadWithSparse
 cube:
   l0a_layout: zz
   k_direction_align: true

@@ -19,6 +19,7 @@ buffers:
   l0c: 64 KiB
   bias: 1 KiB
   fixpipe: 7 KiB
+  l0b_mx: 8 KiB  # the index buffer of MmadWithSparse; inferred
 cube:
   l0a_layout: zz  # the docs; PTO-ISA's left tile is Nz
   nd_stride_unit: rows

@@ -19,6 +19,7 @@ buffers:
   l0c: 128 KiB
   bias: 1 KiB
   fixpipe: 6 KiB
+  l0b_mx: 16 KiB  # the index buffer of MmadWithSparse; inferred
 cube:
   l0a_layout: zz  # inferred from PTO-ISA's left tile
   nd_stride_unit: rows

@@ -175,7 +175,7 @@ apis:
   SetFmatrix: yes
   SetLoadDataPaddingValue: half
   DataCopy.l0c-to-gm: unlisted
-  Fixpipe.l0c-to-gm: float>half int32>half
+  Fixpipe.l0c-to-gm: float>half int32>half half>half  # half>half is inferred: Mmad gives half
   DataCopy.l0c-to-l1: unlisted
   Fixpipe.l0c-to-l1: float>half int32>half
   DataCopy.l0c-to-ub: unlisted

@@ -181,7 +181,7 @@ apis:
   SetLoadDataPaddingValue: int8 half
   SetLoadDataRepeat: unlisted  # the headers implement it
   DataCopy.l0c-to-gm: unlisted
-  Fixpipe.l0c-to-gm: float>int8 float>half int32>int8 int32>half int32>int32
+  Fixpipe.l0c-to-gm: float>int8 float>half int32>int8 int32>half int32>int32 half>half  # half>half is inferred: Mmad gives half
   DataCopy.l0c-to-l1: unlisted
   Fixpipe.l0c-to-l1: float>int8 float>half int32>int8 int32>half
   DataCopy.l0c-to-ub: unlisted

@@ -177,7 +177,7 @@ apis:
   DataCopy.l0c-to-gm: unlisted
   Fixpipe.l0c-to-gm: float>half int32>half half>half  # half>half is inferred: Mmad gives half
   DataCopy.l0c-to-l1: unlisted
-  Fixpipe.l0c-to-l1: float>half int32>half
+  Fixpipe.l0c-to-l1: float>half int32>half half>half  # half>half is inferred: Mmad gives half
   DataCopy.l0c-to-ub: unlisted
   DataCopy.l1-to-gm.count: int8 uint8 int16 uint16 half int32 uint32 float int64 uint64 double
   DataCopy.l1-to-gm.strided: int8 uint8 int16 uint16 half int32 uint32 float int64 uint64 double

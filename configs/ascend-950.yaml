@@ -59,6 +59,8 @@ load3d:
 vector:
   software_mask: true  # headers
   init_resets_mask: true  # headers
+reduce:
+  count_sum_order: fold-short
 apis:
   Abs:
     types: int8 int16 half int32 float int64

@@ -43,6 +43,8 @@ load3d:
   checked_alignment: extents-and-narrow-start  # headers
 vector:
   init_resets_mask: true  # headers
+reduce:
+  count_sum_order: in-order
 apis:
   Abs: half float
   Add: int16 half int32 float

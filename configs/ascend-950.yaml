@@ -61,6 +61,7 @@ vector:
   init_resets_mask: true  # headers
 reduce:
   count_sum_order: fold-short
+  extremum_needs_scratch: false
 apis:
   Abs:
     types: int8 int16 half int32 float int64

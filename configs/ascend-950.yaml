@@ -62,6 +62,7 @@ vector:
 reduce:
   count_sum_order: fold-short
   extremum_needs_scratch: false
+  masked_out_group: identity
 apis:
   Abs:
     types: int8 int16 half int32 float int64

@@ -38,6 +38,8 @@ load3d:
   repeat_k_blocks: 2
 vector:
   software_mask: true  # headers
+reduce:
+  masked_out_group: identity
 apis:
   Abs: int16 half float
   Add: int16 half int32 float

@@ -39,6 +39,8 @@ load3d:
   ub_destination: true  # headers
   single_full_plane: true
   checked_alignment: extents-and-start  # headers
+gather:
+  mask_counts: all-repeats
 apis:
   Abs: half float
   Add: int16 half int32 float

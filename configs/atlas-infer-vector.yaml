@@ -22,6 +22,8 @@ sync:
   fix_pipe: false
   tpipe_primes_m_mte1: false  # headers
 # The pages list almost nothing for this core, yet the guide runs vector kernels on it: hence `unlisted`.
+gather:
+  mask_counts: all-repeats  # as its AI Core
 apis:
   Abs: unlisted
   Add: unlisted

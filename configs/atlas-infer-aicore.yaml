@@ -41,6 +41,7 @@ load3d:
   checked_alignment: extents-and-start  # headers
 gather:
   mask_counts: all-repeats
+  patterns: 6
 apis:
   Abs: half float
   Add: int16 half int32 float

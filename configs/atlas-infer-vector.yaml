@@ -24,6 +24,7 @@ sync:
 # The pages list almost nothing for this core, yet the guide runs vector kernels on it: hence `unlisted`.
 gather:
   mask_counts: all-repeats  # as its AI Core
+  patterns: 6  # as its AI Core
 apis:
   Abs: unlisted
   Add: unlisted

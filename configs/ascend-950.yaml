@@ -63,6 +63,8 @@ reduce:
   count_sum_order: fold-short
   extremum_needs_scratch: false
   masked_out_group: identity
+gather:
+  short_indexes: true
 apis:
   Abs:
     types: int8 int16 half int32 float int64

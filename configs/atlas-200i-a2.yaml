@@ -40,6 +40,8 @@ vector:
   software_mask: true  # headers
 reduce:
   masked_out_group: identity
+gather:
+  short_indexes: true
 apis:
   Abs: int16 half float
   Add: int16 half int32 float

@@ -42,6 +42,8 @@ load3d:
 gather:
   mask_counts: all-repeats
   patterns: 6
+transpose:
+  needs_scratch: false
 apis:
   Abs: half float
   Add: int16 half int32 float

@@ -25,6 +25,8 @@ sync:
 gather:
   mask_counts: all-repeats  # as its AI Core
   patterns: 6  # as its AI Core
+transpose:
+  needs_scratch: false  # as its AI Core
 apis:
   Abs: unlisted
   Add: unlisted

@@ -470,3 +470,4 @@ apis:
   SetAtomicMin: int8 int16 half bfloat16 int32 float
   SetAtomicType: int8 int16 half bfloat16 int32 float
   SetStoreAtomicConfig: int8 int16 half bfloat16 int32 float
+  ReduceRepeat.index-value: yes

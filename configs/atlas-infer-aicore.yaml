@@ -174,3 +174,4 @@ apis:
   SetAtomicType: int16 half float
   LoadData.2d.gm-to-l0: uint8 int8 uint16 int16 half
   DataCopy.ub-to-l0c: half>half float>float int32>int32 uint32>uint32 half>float  # headers
+  ReduceRepeat.index-value: yes

@@ -108,3 +108,4 @@ apis:
   PipeBarrier: yes  # undocumented, but every queue relies on it
   SetFlag: yes  # undocumented, but every queue relies on it
   WaitFlag: yes  # undocumented, but every queue relies on it
+  ReduceRepeat.index-value: unlisted

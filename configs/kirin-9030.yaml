@@ -220,3 +220,4 @@ apis:
   SetAtomicType: unlisted
   SetStoreAtomicConfig: unlisted
   LoadData.2d.gm-to-l0: half
+  ReduceRepeat.index-value: yes

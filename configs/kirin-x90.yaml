@@ -227,3 +227,4 @@ apis:
   SetStoreAtomicConfig: unlisted
   LoadData.2d.gm-to-l0: int8 half
   LoadDataWithTranspose.l0a: int8 half
+  ReduceRepeat.index-value: yes

@@ -471,3 +471,4 @@ apis:
   SetAtomicType: int8 int16 half bfloat16 int32 float
   SetStoreAtomicConfig: int8 int16 half bfloat16 int32 float
   ReduceRepeat.index-value: yes
+  ReduceRepeat.only-value: yes

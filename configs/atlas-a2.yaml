@@ -218,3 +218,4 @@ apis:
   LoadData.2d.gm-to-l0: uint8 int8 uint16 int16 half bfloat16 uint32 int32 float
   LoadDataWithTranspose.l0a: int8 uint8 half bfloat16 int32 uint32 float
   ReduceRepeat.index-value: yes
+  ReduceRepeat.only-value: yes

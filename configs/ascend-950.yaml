@@ -472,3 +472,4 @@ apis:
   SetStoreAtomicConfig: int8 int16 half bfloat16 int32 float
   ReduceRepeat.index-value: yes
   ReduceRepeat.only-value: yes
+  ReduceRepeat.only-index: yes

@@ -219,3 +219,4 @@ apis:
   LoadDataWithTranspose.l0a: int8 uint8 half bfloat16 int32 uint32 float
   ReduceRepeat.index-value: yes
   ReduceRepeat.only-value: yes
+  ReduceRepeat.only-index: yes

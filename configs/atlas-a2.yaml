@@ -220,3 +220,4 @@ apis:
   ReduceRepeat.index-value: yes
   ReduceRepeat.only-value: yes
   ReduceRepeat.only-index: yes
+  GetReduceRepeatMaxMinSpr.index: half float

@@ -221,3 +221,4 @@ apis:
   SetStoreAtomicConfig: unlisted
   LoadData.2d.gm-to-l0: half
   ReduceRepeat.index-value: yes
+  GetReduceRepeatMaxMinSpr.index: unlisted

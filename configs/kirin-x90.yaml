@@ -228,3 +228,4 @@ apis:
   LoadData.2d.gm-to-l0: int8 half
   LoadDataWithTranspose.l0a: int8 half
   ReduceRepeat.index-value: yes
+  GetReduceRepeatMaxMinSpr.index: unlisted

@@ -473,3 +473,4 @@ apis:
   ReduceRepeat.index-value: yes
   ReduceRepeat.only-value: yes
   ReduceRepeat.only-index: yes
+  GetSpr: yes

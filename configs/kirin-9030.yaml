@@ -222,3 +222,4 @@ apis:
   LoadData.2d.gm-to-l0: half
   ReduceRepeat.index-value: yes
   GetReduceRepeatMaxMinSpr.index: unlisted
+  GetSpr: unlisted

@@ -229,3 +229,4 @@ apis:
   LoadDataWithTranspose.l0a: int8 half
   ReduceRepeat.index-value: yes
   GetReduceRepeatMaxMinSpr.index: unlisted
+  GetSpr: unlisted

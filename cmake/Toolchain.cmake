@@ -1,0 +1,14 @@
+# Gives the build tree the shape of an installed one, so that ascsim-cc and find_package(ASC) work from either.
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+
+# Writes the package of the CMake language ASC. `to_programs` leads from the package to ascsim-cc's folder.
+function(ascsim_write_asc_package folder to_programs to_headers to_libraries)
+  file(GLOB modules CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cmake/ASC/*.cmake")
+  foreach(module ${modules})
+    get_filename_component(name "${module}" NAME)
+    configure_file("${module}" "${folder}/${name}" COPYONLY)
+  endforeach()
+  configure_file("${PROJECT_SOURCE_DIR}/cmake/ASC/ASCConfig.cmake.in" "${folder}/ASCConfig.cmake" @ONLY)
+endfunction()
+
+ascsim_write_asc_package("${PROJECT_BINARY_DIR}/lib/cmake/ASC" ../../../bin ../../../include ../..)

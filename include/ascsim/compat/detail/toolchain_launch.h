@@ -1,0 +1,47 @@
+/* What ascsim-cc rewrites launches, kernels and on-chip arrays into. It includes this before every source. */
+#pragma once
+
+#include <ascsim/host.h>
+
+#include "base.h"
+
+namespace ascsim {
+
+/* <<<blocks, dynamic UB or nullptr, stream>>>. Launches finish at once, so streams need no order. */
+class Launch : ascsim_host_launch {
+public:
+    template <typename... Rest> Launch(ascsim_site at, uint32_t count, const Rest &...) {
+        site = at;
+        blocks = count;
+        ascsim_host_launch_begin(this);
+    }
+    Launch(const Launch &) = delete;
+    ~Launch() { ascsim_host_launch_end(this); }
+};
+
+/* A kernel may change its parameters, so each block runs a copy. */
+template <typename Body> void run_block(void *body) {
+    Body copy = *static_cast<Body *>(body);
+    copy();
+}
+
+template <typename Body> void kernel(const char *name, ascsim_kernel_type type, Body body, ASCSIM_AT) {
+    const ascsim_kernel description = {name, run_block<Body>, type};
+    ascsim_host_enter(at, &description, &body);
+}
+
+class OnChip {
+public:
+    OnChip(ascsim_space space, const void *identity, ASCSIM_AT)
+        : at_(at), space_(space), identity_(identity) {}
+    template <typename Array> operator Array &() const {
+        return *static_cast<Array *>(ascsim_static_array(at_, space_, identity_, sizeof(Array)));
+    }
+
+private:
+    ascsim_site at_;
+    ascsim_space space_;
+    const void *identity_;
+};
+
+} // namespace ascsim

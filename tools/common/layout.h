@@ -1,0 +1,21 @@
+/* Where this copy of ascsim keeps its parts, in a build tree or an installed one. */
+#ifndef COMMON_LAYOUT_H
+#define COMMON_LAYOUT_H
+
+#include "base/base.h"
+
+typedef struct layout {
+    char *programs, *headers, *libraries; /* folders */
+    char *library;                        /* the shared library itself */
+    char *compiler;                       /* ASCSIM_CXX; else the one that built ascsim; else c++ */
+} layout;
+
+const layout *layout_get(void);
+
+/* Creates a folder that only this process uses, inside `parent`; NULL on failure. */
+char *scratch_create(const char *parent, ascsim_error *error);
+
+/* Removes such a folder with its files, and frees the name, which may be NULL. */
+void scratch_remove(char *folder);
+
+#endif

@@ -2,7 +2,7 @@
 #ifndef UOP_KINDS_FILL_H
 #define UOP_KINDS_FILL_H
 
-#include "uop/uop.h"
+#include "uop/words.h"
 
 typedef struct uop_fill {
     uop head;
@@ -24,10 +24,12 @@ static inline uint64_t fill_pattern(uint64_t element, uint32_t bits) {
 }
 
 static inline void fill_run(GLOBAL uint8_t *memory, const uop_fill *op, uint32_t lane, uint32_t lanes) {
-    FOR_EACH_LANE (i, loops_total(&op->loops) * op->run) {
-        uint64_t byte = i % op->run;
-        memory[op->head.address[0] + loops_offset(&op->loops, op->stride, i / op->run) + byte] =
-            (uint8_t)(op->pattern >> (byte % 8 * 8));
+    uint32_t word = aligned_word(op->head.address[0] | op->run | any_stride_bits(&op->loops, op->stride));
+    uint64_t words = op->run / word;
+    FOR_EACH_LANE (i, loops_total(&op->loops) * words) {
+        uint64_t step = i / words, index = i - step * words;
+        store_element(memory + op->head.address[0] + loops_offset(&op->loops, op->stride, step), word * 8,
+                      index, op->pattern >> (index * word % 8 * 8));
     }
 }
 

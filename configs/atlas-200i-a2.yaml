@@ -176,3 +176,4 @@ apis:
   LoadData.2d.gm-to-l0: uint8 int8 uint16 int16 half bfloat16 uint32 int32 float
   LoadDataWithTranspose.l0a: int4 int8 uint8 half bfloat16 int32 uint32 float
   ReduceRepeat.only-value: yes
+  DataCopyL1ToUB.l1-to-ub: unlisted  # the headers implement it

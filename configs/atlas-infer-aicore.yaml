@@ -175,3 +175,4 @@ apis:
   LoadData.2d.gm-to-l0: uint8 int8 uint16 int16 half
   DataCopy.ub-to-l0c: half>half float>float int32>int32 uint32>uint32 half>float  # headers
   ReduceRepeat.index-value: yes
+  DataCopyL1ToUB.l1-to-ub: unlisted  # the headers implement it

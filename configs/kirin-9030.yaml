@@ -223,3 +223,4 @@ apis:
   ReduceRepeat.index-value: yes
   GetReduceRepeatMaxMinSpr.index: unlisted
   GetSpr: unlisted
+  DataCopyL1ToUB.l1-to-ub: unlisted  # the headers implement it

@@ -177,3 +177,4 @@ apis:
   LoadDataWithTranspose.l0a: int4 int8 uint8 half bfloat16 int32 uint32 float
   ReduceRepeat.only-value: yes
   DataCopyL1ToUB.l1-to-ub: unlisted  # the headers implement it
+  DataCopy.ub-to-l1.count: unlisted  # the headers implement it

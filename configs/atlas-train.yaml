@@ -114,3 +114,4 @@ apis:
   LoadData.2d.gm-to-l0: uint8 int8 uint16 int16 half
   DataCopy.ub-to-l0c: half>half float>float int32>int32 uint32>uint32 half>float  # headers
   DataCopyL1ToUB.l1-to-ub: unlisted  # the headers implement it
+  DataCopy.ub-to-l1.count: unlisted  # the headers implement it

@@ -224,3 +224,4 @@ apis:
   GetReduceRepeatMaxMinSpr.index: unlisted
   GetSpr: unlisted
   DataCopyL1ToUB.l1-to-ub: unlisted  # the headers implement it
+  DataCopy.ub-to-l1.count: unlisted  # the headers implement it

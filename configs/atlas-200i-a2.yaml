@@ -178,3 +178,4 @@ apis:
   ReduceRepeat.only-value: yes
   DataCopyL1ToUB.l1-to-ub: unlisted  # the headers implement it
   DataCopy.ub-to-l1.count: unlisted  # the headers implement it
+  DataCopy.l1-to-gm.count: unlisted  # the headers implement it

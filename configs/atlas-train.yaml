@@ -115,3 +115,4 @@ apis:
   DataCopy.ub-to-l0c: half>half float>float int32>int32 uint32>uint32 half>float  # headers
   DataCopyL1ToUB.l1-to-ub: unlisted  # the headers implement it
   DataCopy.ub-to-l1.count: unlisted  # the headers implement it
+  DataCopy.ub-to-l1.strided: unlisted  # the headers implement it

@@ -180,3 +180,4 @@ apis:
   DataCopy.ub-to-l1.count: unlisted  # the headers implement it
   DataCopy.l1-to-gm.count: unlisted  # the headers implement it
   DataCopy.ub-to-l1.strided: unlisted  # the headers implement it
+  DataCopy.l1-to-gm.strided: unlisted  # the headers implement it

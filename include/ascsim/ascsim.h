@@ -8,6 +8,7 @@
 #include <ascsim/kernel.h>
 #include <ascsim/load3d.h>
 #include <ascsim/move.h>
+#include <ascsim/opencl.h>
 #include <ascsim/reorder.h>
 #include <ascsim/sync.h>
 #include <ascsim/vector.h>

@@ -47,7 +47,7 @@ static bool open_backend(ascsim_device *device, const ascsim_options *options, a
     if (strcasecmp(options->backend, "cpu") == 0)
         device->backend = cpu_backend_open(device->memory, options->simd, error);
     else if (strcasecmp(options->backend, "opencl") == 0)
-        device->backend = opencl_backend_open(device->memory, options->device, error);
+        device->backend = opencl_backend_open(device, options->device, error);
     else
         fail(error, "unknown backend '%s'; the backends are cpu and opencl", options->backend);
     return device->backend;

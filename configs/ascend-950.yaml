@@ -59,6 +59,7 @@ load3d:
 vector:
   software_mask: true  # headers
   init_resets_mask: true  # headers
+  compare_obeys_mask: true  # Compare page
 reduce:
   count_sum_order: fold-short
   extremum_needs_scratch: false

@@ -38,6 +38,7 @@ load3d:
   repeat_k_blocks: 2
 vector:
   software_mask: true  # headers
+  compare_obeys_mask: true  # Compare page
 reduce:
   masked_out_group: identity
 gather:

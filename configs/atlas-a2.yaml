@@ -43,6 +43,7 @@ load3d:
   checked_alignment: extents-and-narrow-start  # headers
 vector:
   init_resets_mask: true  # headers
+  wide_logic_counts_halves: true  # And page
 reduce:
   count_sum_order: in-order
 apis:

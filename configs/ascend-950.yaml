@@ -475,3 +475,4 @@ apis:
   ReduceRepeat.only-value: yes
   ReduceRepeat.only-index: yes
   GetSpr: yes
+  SetCtrlSpr: yes

@@ -222,3 +222,4 @@ apis:
   ReduceRepeat.only-value: yes
   ReduceRepeat.only-index: yes
   GetReduceRepeatMaxMinSpr.index: half float
+  SetCtrlSpr: yes

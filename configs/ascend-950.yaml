@@ -476,3 +476,4 @@ apis:
   ReduceRepeat.only-index: yes
   GetSpr: yes
   SetCtrlSpr: yes
+  SetCtrlSpr.other-bits: yes

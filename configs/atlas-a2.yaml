@@ -36,7 +36,7 @@ copy:
   filler: first-element
   ub_to_l1_through_gm: true
 load3d:
-  pad_byte: replicate  # headers
+  pad_byte: replicate-then-sign  # headers
   pad_word: all-32  # headers
   init_resets_padding: true
   init_resets_boundary: true

@@ -9,6 +9,7 @@
 #include <ascsim/load3d.h>
 #include <ascsim/move.h>
 #include <ascsim/opencl.h>
+#include <ascsim/probe.h>
 #include <ascsim/reorder.h>
 #include <ascsim/sync.h>
 #include <ascsim/vector.h>

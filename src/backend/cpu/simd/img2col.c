@@ -1,0 +1,214 @@
+/* Load3D, a fractal at a time: 16 output pixels by one 32-byte block of matrix columns. */
+#include "uop/kinds/img2col.h"
+#include "backend/cpu/simd/simd.h"
+
+enum { ROWS = 16, BLOCK = 32, BLOCKS_AT_ONCE = 128, FAR_OUTSIDE = 1 << 29 };
+
+/* The window corners of 16 matrix rows. A row past the matrix lies far outside the map, so it is padded. */
+typedef struct corners {
+    int32_t y[ROWS], x[ROWS];
+    uint32_t pixel[ROWS];
+    bool adjacent; /* the 16 pixels follow one another */
+} corners;
+
+/* One tap of the filter on one plane. */
+typedef struct tap {
+    int32_t y, x;
+    uint32_t offset; /* from a corner's pixel, in bytes */
+} tap;
+
+static void find_corners(const uop_img2col *op, uint32_t first, corners *at) {
+    uint32_t m = op->m.size, column = 0, left_in_piece = 0;
+    int32_t y = 0, x = 0;
+    for (uint32_t i = 0; i < ROWS; i++, m++, column++, left_in_piece--, x += (int32_t)op->stride_w) {
+        if (!left_in_piece) {
+            m = img2col_place(&op->m, first + i);
+            left_in_piece = op->m.piece - (first + i) % op->m.piece;
+            column = m % op->out_width;
+            y = (int32_t)(m / op->out_width * op->stride_h - op->top);
+            x = (int32_t)(column * op->stride_w - op->left);
+        } else if (column == op->out_width) {
+            column = 0;
+            y += (int32_t)op->stride_h;
+            x = -(int32_t)op->left;
+        }
+        at->y[i] = m < op->m.size ? y : FAR_OUTSIDE;
+        at->x[i] = x;
+        at->pixel[i] = (uint32_t)y * op->width + (uint32_t)x;
+    }
+    at->adjacent = op->stride_w == 1 && at->y[0] == at->y[ROWS - 1] && op->m.piece == op->m.extent;
+}
+
+static tap make_tap(const uop_img2col *op, uint32_t plane, uint32_t row, uint32_t column, uint32_t pixel_bytes) {
+    uint32_t y = row * op->dilation_h, x = column * op->dilation_w;
+    return (tap){(int32_t)y, (int32_t)x, plane * op->height * op->width * BLOCK + (y * op->width + x) * pixel_bytes};
+}
+
+/* Copies `bytes` bytes to each of 16 rows. Offsets are computed modulo 2^32; those that are used are small. */
+ALWAYS_INLINE void gather(uint8_t *restrict out, const uint8_t *restrict map, const uop_img2col *op, const corners *at,
+                          tap t, const uint8_t *pad, uint32_t bytes) {
+    uint32_t offset[ROWS];
+    int32_t outside[ROWS];
+    vint32 any = {0};
+    for (int i = 0; i < ROWS; i += LANES) {
+        vint32 off_map = ((vuint32)(*(const vint32 *)&at->y[i] + t.y) >= op->height) |
+                         ((vuint32)(*(const vint32 *)&at->x[i] + t.x) >= op->width);
+        *(vint32 *)&outside[i] = off_map;
+        *(vuint32 *)&offset[i] = *(const vuint32 *)&at->pixel[i] * bytes + t.offset;
+        any |= off_map;
+    }
+    if (any_lane(any)) {
+#pragma GCC unroll 16
+        for (size_t i = 0; i < ROWS; i++) {
+            uintptr_t inside = (uintptr_t)map + offset[i], choose = (uintptr_t)(intptr_t)outside[i];
+            const void *from = (const void *)(inside ^ ((inside ^ (uintptr_t)pad) & choose));
+            if (bytes == BLOCK)
+                *(vblock *)(out + i * BLOCK) = *(const vblock *)from;
+            else
+                memcpy(out + i * BLOCK, from, bytes);
+        }
+    } else if (bytes == BLOCK && at->adjacent) {
+        const uint8_t *from = map + (at->pixel[0] * BLOCK + t.offset);
+#pragma GCC unroll 32
+        for (size_t i = 0; i < (size_t)ROWS * BLOCK; i += VECTOR_BYTES)
+            *(vuint32 *)(out + i) = *(const vuint32 *)(from + i);
+    } else {
+#pragma GCC unroll 16
+        for (size_t i = 0; i < ROWS; i++) {
+            if (bytes == BLOCK)
+                *(vblock *)(out + i * BLOCK) = *(const vblock *)(map + offset[i]);
+            else
+                memcpy(out + i * BLOCK, map + offset[i], bytes);
+        }
+    }
+}
+
+/* A block of the packed last plane, or past the matrix: several taps side by side, then zeros. */
+static void gather_packed(uint8_t *out, const uint8_t *map, const uop_img2col *op, const corners *at, uint32_t k,
+                          const uint8_t *pad) {
+    uint32_t bytes = op->remainder * op->bits / 8, taps = op->filter_h * op->filter_w;
+    uint32_t index = k < op->k.size ? (k - op->planes * taps * (256 / op->bits)) / op->remainder : taps;
+    if (index == taps || (taps - index) * bytes < BLOCK)
+        memset(out, 0, (size_t)ROWS * BLOCK);
+    for (uint8_t *end = out + BLOCK; out < end && index < taps; out += bytes, index++) {
+        tap t = make_tap(op, op->planes, index / op->filter_w, index % op->filter_w, bytes);
+        if (bytes == 4)
+            gather(out, map, op, at, t, pad, 4);
+        else if (bytes == 8)
+            gather(out, map, op, at, t, pad, 8);
+        else
+            gather(out, map, op, at, t, pad, 16);
+    }
+}
+
+typedef uint8_t bytes32 __attribute__((vector_size(32), aligned(1), may_alias));
+typedef uint16_t shorts16 __attribute__((vector_size(32)));
+typedef uint32_t words8 __attribute__((vector_size(32)));
+typedef uint64_t half_block __attribute__((vector_size(16), aligned(1), may_alias));
+
+/* Interleaves the low or the high elements of each 16-byte half. */
+#define PAIRS2(i, n) i, (i) + (n), (i) + 1, (i) + 1 + (n)
+#define PAIRS4(i, n) PAIRS2(i, n), PAIRS2((i) + 2, n)
+#define PAIRS8(i, n) PAIRS4(i, n), PAIRS4((i) + 4, n)
+#define ZIP(type, pairs, n, a, b, from)                                                                      \
+    (bytes32) __builtin_shufflevector((type)(a), (type)(b), pairs(from, n), pairs((from) + (n) / 2, n))
+
+ALWAYS_INLINE void zip(bytes32 *out, const bytes32 *a, const bytes32 *b, uint32_t size) {
+    out[0] = size == 1 ? ZIP(bytes32, PAIRS8, 32, *a, *b, 0) : size == 2 ? ZIP(shorts16, PAIRS4, 16, *a, *b, 0) : ZIP(words8, PAIRS2, 8, *a, *b, 0);
+    out[1] = size == 1 ? ZIP(bytes32, PAIRS8, 32, *a, *b, 8) : size == 2 ? ZIP(shorts16, PAIRS4, 16, *a, *b, 4) : ZIP(words8, PAIRS2, 8, *a, *b, 2);
+}
+
+/* Stores the fractal whose corner is tile row `i`, column `j`. Each pass turns two squares of 16-byte rows. */
+ALWAYS_INLINE void store_transposed(uint8_t *dst, const uint8_t *fractal, const uop_img2col *op, uint32_t i,
+                                    uint32_t j, uint32_t size) {
+    const uint32_t side = 16 / size;
+    size_t row_stride = op->row_stride;
+    dst += j / 16 * row_stride + (size_t)(j % 16) * BLOCK;
+    for (uint32_t pass = 0; pass < size && i < op->m.stored; pass++, i += side) {
+        bytes32 rows[16], next[16];
+#pragma GCC unroll 16
+        for (size_t r = 0; r < side; r++)
+            rows[r] = ((const bytes32 *)fractal)[(size_t)pass * side + r];
+#pragma GCC unroll 4
+        for (uint32_t width = 1; width < side; width *= 2) {
+#pragma GCC unroll 8
+            for (size_t r = 0; r < side / 2; r++)
+                zip(&next[2 * r], &rows[r], &rows[r + side / 2], size);
+#pragma GCC unroll 16
+            for (size_t r = 0; r < side; r++)
+                rows[r] = next[r];
+        }
+        uint8_t *low = dst + (size_t)(i * size / BLOCK) * op->column_stride + i * size % BLOCK;
+        uint8_t *high = low + (size == 1 ? row_stride : (size_t)side * BLOCK);
+#pragma GCC unroll 16
+        for (size_t r = 0; r < side; r++) {
+            *(half_block *)(low + r * BLOCK) = __builtin_shufflevector((vblock)rows[r], (vblock)rows[r], 0, 1);
+            *(half_block *)(high + r * BLOCK) = __builtin_shufflevector((vblock)rows[r], (vblock)rows[r], 2, 3);
+        }
+    }
+}
+
+/* The taps of `count` blocks from tile column `j` on; a block outside the full planes gets y = -1. */
+static void find_taps(const uop_img2col *op, uint32_t j, uint32_t count, tap *taps) {
+    uint32_t c0 = 256 / op->bits, plane = 0, row = 0, column = 0, left_in_piece = 0;
+    for (uint32_t b = 0; b < count; b++, j += c0, left_in_piece -= MIN(c0, left_in_piece)) {
+        if (!left_in_piece) {
+            uint32_t k = img2col_place(&op->k, j), block = k / c0;
+            left_in_piece = op->k.piece - j % op->k.piece;
+            column = block % op->filter_w;
+            row = block / op->filter_w % op->filter_h;
+            plane = k < op->k.size ? block / op->filter_w / op->filter_h : op->planes;
+        } else if (++column == op->filter_w) {
+            column = 0;
+            row = row + 1 < op->filter_h ? row + 1 : 0;
+            plane += row == 0;
+        }
+        taps[b] = plane < op->planes ? make_tap(op, plane, row, column, BLOCK) : (tap){.y = -1};
+    }
+}
+
+/* `transposed_size` is the bytes of an element, or 0 for a tile that is stored as it is. */
+ALWAYS_INLINE void load_tile(uint8_t *dst, const uint8_t *map, const uop_img2col *op, uint32_t transposed_size) {
+    uint32_t c0 = 256 / op->bits, blocks = op->k.stored / c0;
+    uint32_t pad_words[BLOCK / 4];
+    for (size_t i = 0; i < COUNT_OF(pad_words); i++)
+        pad_words[i] = op->pad;
+    const uint8_t *pad = (const uint8_t *)pad_words;
+    tap taps[BLOCKS_AT_ONCE];
+    _Alignas(64) uint8_t fractal[ROWS * BLOCK];
+    for (uint32_t first = 0; first < blocks; first += BLOCKS_AT_ONCE) {
+        uint32_t count = MIN(blocks - first, BLOCKS_AT_ONCE);
+        find_taps(op, first * c0, count, taps);
+        for (uint32_t i = 0; i < op->m.stored; i += ROWS) {
+            corners at;
+            find_corners(op, i, &at);
+            for (uint32_t b = first; b < first + count; b++) {
+                uint8_t *out = transposed_size ? fractal : dst + (size_t)(i / ROWS) * op->row_stride + (size_t)b * op->column_stride;
+                if (taps[b - first].y >= 0)
+                    gather(out, map, op, &at, taps[b - first], pad, BLOCK);
+                else
+                    gather_packed(out, map, op, &at, img2col_place(&op->k, b * c0), pad);
+                if (transposed_size)
+                    store_transposed(dst, fractal, op, i, b * c0, transposed_size);
+            }
+        }
+    }
+}
+
+FAST_PATH(img2col) {
+    const uop_img2col record = *(const uop_img2col *)head, *op = &record;
+    uint32_t c0 = 256 / op->bits;
+    bool whole_blocks = op->k.piece % c0 == 0 || (op->k.piece == op->k.extent && op->k.start + op->k.extent >= op->k.size);
+    if (head->flags & UOP_SERIAL || op->wrap || op->k.start % c0 || op->k.stored % c0 || !whole_blocks)
+        return false;
+    uint8_t *dst = memory + head->address[0], *map = memory + head->address[1];
+    if (!op->transposed)
+        load_tile(dst, map, op, 0);
+    else if (op->bits == 8)
+        load_tile(dst, map, op, 1);
+    else if (op->bits == 16)
+        load_tile(dst, map, op, 2);
+    else
+        load_tile(dst, map, op, 4);
+    return true;
+}

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "isa/isa.h"
+#include "base/base.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,24 +52,6 @@ void *test_upload(ascsim_device *device, const void *host, size_t bytes) {
     void *memory = ascsim_malloc(HERE, device, bytes);
     cr_assert(memory && ascsim_upload(HERE, device, memory, host, bytes), "%s", test_diagnostics(device));
     return memory;
-}
-
-static core *fence(void) {
-    core *c = this_core(HERE);
-    NOTIFY(c->device, EVENT_BARRIER, .pipe = ASCSIM_PIPE_ALL, .core = c, .site = HERE, .name = "test");
-    return c;
-}
-
-void test_poke(ascsim_tensor tensor, const void *host, size_t bytes) {
-    core *c = fence();
-    uint64_t address = device_address(c->device, tensor.data);
-    NOTIFY(c->device, EVENT_HOST_WRITE, .site = HERE, .memory = {address, bytes, .space = tensor.space});
-    c->device->backend->write(c->device->backend, c, address, host, bytes);
-}
-
-void test_peek(void *host, ascsim_tensor tensor, size_t bytes) {
-    core *c = fence();
-    c->device->backend->read(c->device->backend, c, device_address(c->device, tensor.data), host, bytes);
 }
 
 test_rng test_seed(uint64_t seed) {

@@ -33,8 +33,8 @@ bool test_run(ascsim_device *device, void (*kernel)(void *), void *argument);
 void *test_upload(ascsim_device *device, const void *host, size_t bytes);
 
 /* Inside a kernel: set or read the bytes of any memory directly, in order with every pipe. */
-void test_poke(ascsim_tensor tensor, const void *host, size_t bytes);
-void test_peek(void *host, ascsim_tensor tensor, size_t bytes);
+#define test_poke(...) ascsim_probe_write(HERE, __VA_ARGS__)
+#define test_peek(...) ascsim_probe_read(HERE, __VA_ARGS__)
 
 /* A generator that gives the same numbers everywhere. ASCSIM_TEST_SEED shifts every seed. */
 typedef struct test_rng {

@@ -50,6 +50,8 @@ inline void asc_set_l12l0_padding_val(uint64_t bits, ASCSIM_AT) {
     ascsim_set_pad_register(at, bits, true);
 }
 
+extern "C" void ascsim_pipe_barrier(ascsim_site at, ascsim_pipe pipe);
+
 /* The pointer says which of L0A and L0B is meant. */
 #define ASCSIM_LOAD3D(name, afterwards)                                                                      \
     template <typename T>                                                                                    \

@@ -1,4 +1,5 @@
-/* A tile of the img2col matrix, stored as fractals of 16 rows by 32 bytes. Operands: destination, feature map. */
+/* A tile of the img2col matrix, stored as fractals of 16 rows by 32 bytes. Operands: destination, feature
+ * map. */
 #ifndef UOP_KINDS_IMG2COL_H
 #define UOP_KINDS_IMG2COL_H
 
@@ -7,7 +8,7 @@
 /* One axis of the tile: `extent` places, in pieces of `piece` that lie `step` apart in the matrix. */
 typedef struct img2col_axis {
     uint32_t start, extent, piece, step;
-    uint32_t size; /* of the matrix */
+    uint32_t size;   /* of the matrix */
     uint32_t stored; /* `extent`, rounded up as far as the destination is written */
 } img2col_axis;
 
@@ -27,13 +28,19 @@ typedef struct uop_img2col {
 } uop_img2col;
 
 /* What img2col_source yields instead of an element. The device leaves the last two undefined. */
-enum { IMG2COL_PAD = -1, IMG2COL_PAST_ROWS = -2, IMG2COL_PAST_COLUMNS = -3 };
+enum {
+    IMG2COL_PAD = -1,
+    IMG2COL_PAST_ROWS = -2,
+    IMG2COL_PAST_COLUMNS = -3
+};
 
 /* The matrix row or column of place `index` on the axis, or `size` if there is none. */
 static inline uint32_t img2col_place(const img2col_axis *axis, uint32_t index) {
     if (index >= axis->extent)
         return axis->size;
-    uint32_t place = axis->start + index / axis->piece * axis->step + index % axis->piece;
+    uint32_t place = axis->start + index;
+    if (index >= axis->piece)
+        place += index / axis->piece * (axis->step - axis->piece);
     return place < axis->size ? place : axis->size;
 }
 
@@ -54,7 +61,8 @@ static inline int64_t img2col_source(const uop_img2col *op, uint32_t i, uint32_t
     return (int64_t)plane * op->height * op->width * c0 + ((int64_t)y * op->width + x) * depth + k % depth;
 }
 
-static inline uint64_t img2col_element(GLOBAL const uint8_t *memory, const uop_img2col *op, uint32_t i, uint32_t j) {
+static inline uint64_t img2col_element(GLOBAL const uint8_t *memory, const uop_img2col *op, uint32_t i,
+                                       uint32_t j) {
     int64_t source = img2col_source(op, i, j);
     if (source < 0)
         return source == IMG2COL_PAST_COLUMNS ? 0 : op->pad >> (j * op->bits % 32);
@@ -73,8 +81,9 @@ static inline uint64_t img2col_target(const uop_img2col *op, uint32_t i, uint32_
 }
 
 static inline void img2col_run(GLOBAL uint8_t *memory, const uop_img2col *op, uint32_t lane, uint32_t lanes) {
-    uint32_t together = op->bits == 4 ? 2 : 1; /* the two halves of a byte; 4-bit tiles are never transposed */
-    FOR_EACH_LANE(index, (uint64_t)op->m.stored * op->k.stored / together) {
+    uint32_t together =
+        op->bits == 4 ? 2 : 1; /* the two halves of a byte; 4-bit tiles are never transposed */
+    FOR_EACH_LANE (index, (uint64_t)op->m.stored * op->k.stored / together) {
         uint32_t first = (uint32_t)index * together, i = first / op->k.stored;
         for (uint32_t j = first % op->k.stored, n = 0; n < together; n++, j++)
             store_element(memory + op->head.address[0], op->bits, img2col_target(op, i, j),

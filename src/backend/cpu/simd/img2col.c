@@ -2,14 +2,28 @@
 #include "uop/kinds/img2col.h"
 #include "backend/cpu/simd/simd.h"
 
-enum { ROWS = 16, BLOCK = 32, BLOCKS_AT_ONCE = 128, FAR_OUTSIDE = 1 << 29 };
+enum {
+    ROWS = 16,
+    BLOCK = 32,
+    BLOCKS_AT_ONCE = 128,
+    FAR_OUTSIDE = 1 << 29
+};
+
+enum {
+    PARTS = ROWS / LANES
+};
 
 /* The window corners of 16 matrix rows. A row past the matrix lies far outside the map, so it is padded. */
 typedef struct corners {
-    int32_t y[ROWS], x[ROWS];
-    uint32_t pixel[ROWS];
+    vint32 y[PARTS], x[PARTS];
+    vuint32 pixel[PARTS];
     bool adjacent; /* the 16 pixels follow one another */
 } corners;
+
+/* Walks the tile's rows, 16 at a time. */
+typedef struct row_cursor {
+    uint32_t m, left_in_piece, out_y, out_x;
+} row_cursor;
 
 /* One tap of the filter on one plane. */
 typedef struct tap {
@@ -17,81 +31,95 @@ typedef struct tap {
     uint32_t offset; /* from a corner's pixel, in bytes */
 } tap;
 
-static void find_corners(const uop_img2col *op, uint32_t first, corners *at) {
-    uint32_t m = op->m.size, column = 0, left_in_piece = 0;
-    int32_t y = 0, x = 0;
-    for (uint32_t i = 0; i < ROWS; i++, m++, column++, left_in_piece--, x += (int32_t)op->stride_w) {
-        if (!left_in_piece) {
-            m = img2col_place(&op->m, first + i);
-            left_in_piece = op->m.piece - (first + i) % op->m.piece;
-            column = m % op->out_width;
-            y = (int32_t)(m / op->out_width * op->stride_h - op->top);
-            x = (int32_t)(column * op->stride_w - op->left);
-        } else if (column == op->out_width) {
-            column = 0;
-            y += (int32_t)op->stride_h;
-            x = -(int32_t)op->left;
-        }
-        at->y[i] = m < op->m.size ? y : FAR_OUTSIDE;
-        at->x[i] = x;
-        at->pixel[i] = (uint32_t)y * op->width + (uint32_t)x;
+ALWAYS_INLINE void find_corners(const uop_img2col *op, uint32_t first, row_cursor *row, corners *at) {
+    static const int32_t steps[ROWS] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    int32_t width = (int32_t)op->out_width;
+    if (!row->left_in_piece) {
+        uint32_t m = img2col_place(&op->m, first);
+        *row = (row_cursor){m, op->m.piece, m / op->out_width, m % op->out_width};
     }
-    at->adjacent = op->stride_w == 1 && at->y[0] == at->y[ROWS - 1] && op->m.piece == op->m.extent;
+    int32_t present = row->m < op->m.size ? (int32_t)MIN(row->left_in_piece, op->m.size - row->m) : 0;
+    float per_column = 1.0f / (float)width;
+    for (size_t part = 0; part < PARTS; part++) {
+        vint32 step = *(const vint32 *)&steps[part * LANES], column = step + (int32_t)row->out_x;
+        vint32 down =
+            __builtin_convertvector((__builtin_convertvector(column, vfloat) + 0.5f) * per_column, vint32);
+        vint32 y = (down + (int32_t)row->out_y) * (int32_t)op->stride_h - (int32_t)op->top;
+        at->x[part] = (column - down * width) * (int32_t)op->stride_w - (int32_t)op->left;
+        at->y[part] = y + ((step >= present) & FAR_OUTSIDE);
+        at->pixel[part] = (vuint32)y * op->width + (vuint32)at->x[part];
+    }
+    at->adjacent = op->stride_w == 1 && row->out_x + ROWS <= op->out_width;
+    row->m += ROWS;
+    row->left_in_piece -= MIN(ROWS, row->left_in_piece);
+    for (row->out_x += ROWS; row->out_x >= op->out_width; row->out_x -= op->out_width)
+        row->out_y++;
 }
 
-static tap make_tap(const uop_img2col *op, uint32_t plane, uint32_t row, uint32_t column, uint32_t pixel_bytes) {
+static tap make_tap(const uop_img2col *op, uint32_t plane, uint32_t row, uint32_t column,
+                    uint32_t pixel_bytes) {
     uint32_t y = row * op->dilation_h, x = column * op->dilation_w;
-    return (tap){(int32_t)y, (int32_t)x, plane * op->height * op->width * BLOCK + (y * op->width + x) * pixel_bytes};
+    return (tap){(int32_t)y, (int32_t)x,
+                 plane * op->height * op->width * BLOCK + (y * op->width + x) * pixel_bytes};
 }
 
-/* Copies `bytes` bytes to each of 16 rows. Offsets are computed modulo 2^32; those that are used are small. */
-ALWAYS_INLINE void gather(uint8_t *restrict out, const uint8_t *restrict map, const uop_img2col *op, const corners *at,
-                          tap t, const uint8_t *pad, uint32_t bytes) {
-    uint32_t offset[ROWS];
-    int32_t outside[ROWS];
-    vint32 any = {0};
-    for (int i = 0; i < ROWS; i += LANES) {
-        vint32 off_map = ((vuint32)(*(const vint32 *)&at->y[i] + t.y) >= op->height) |
-                         ((vuint32)(*(const vint32 *)&at->x[i] + t.x) >= op->width);
-        *(vint32 *)&outside[i] = off_map;
-        *(vuint32 *)&offset[i] = *(const vuint32 *)&at->pixel[i] * bytes + t.offset;
-        any |= off_map;
+ALWAYS_INLINE void move_piece(void *to, const void *from, uint32_t bytes) {
+    if (bytes == BLOCK)
+        *(vblock *)to = *(const vblock *)from;
+    else
+        memcpy(to, from, bytes);
+}
+
+ALWAYS_INLINE uint32_t lane_bits(vint32 mask) {
+#if defined(__AVX512F__)
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif defined(__AVX2__)
+    return (uint32_t)_mm256_movemask_ps((__m256)mask);
+#else
+    return vaddvq_u32((uint32x4_t)mask & (uint32x4_t){1, 2, 4, 8});
+#endif
+}
+
+/* Copies `bytes` bytes to each of 16 rows. A padded row first takes the map's first bytes, which is quicker
+ * than to choose. Offsets are computed modulo 2^32; those that are used are small. */
+ALWAYS_INLINE void gather(uint8_t *restrict out, const uint8_t *restrict map, const uop_img2col *op,
+                          const corners *at, tap t, const vblock *pad, uint32_t bytes) {
+    vuint32 offsets[PARTS];
+    uint32_t padded = 0;
+    for (int part = 0; part < PARTS; part++) {
+        vint32 inside =
+            ((vuint32)(at->y[part] + t.y) < op->height) & ((vuint32)(at->x[part] + t.x) < op->width);
+        offsets[part] = (at->pixel[part] * bytes + t.offset) & (vuint32)inside;
+        padded |= lane_bits(~inside) << (part * LANES);
     }
-    if (any_lane(any)) {
-#pragma GCC unroll 16
-        for (size_t i = 0; i < ROWS; i++) {
-            uintptr_t inside = (uintptr_t)map + offset[i], choose = (uintptr_t)(intptr_t)outside[i];
-            const void *from = (const void *)(inside ^ ((inside ^ (uintptr_t)pad) & choose));
-            if (bytes == BLOCK)
-                *(vblock *)(out + i * BLOCK) = *(const vblock *)from;
-            else
-                memcpy(out + i * BLOCK, from, bytes);
-        }
-    } else if (bytes == BLOCK && at->adjacent) {
-        const uint8_t *from = map + (at->pixel[0] * BLOCK + t.offset);
+    if (bytes == BLOCK && at->adjacent && !padded) {
+        const uint8_t *from = map + offsets[0][0];
 #pragma GCC unroll 32
         for (size_t i = 0; i < (size_t)ROWS * BLOCK; i += VECTOR_BYTES)
             *(vuint32 *)(out + i) = *(const vuint32 *)(from + i);
-    } else {
-#pragma GCC unroll 16
-        for (size_t i = 0; i < ROWS; i++) {
-            if (bytes == BLOCK)
-                *(vblock *)(out + i * BLOCK) = *(const vblock *)(map + offset[i]);
-            else
-                memcpy(out + i * BLOCK, map + offset[i], bytes);
-        }
+        return;
     }
+    /* Loading each offset beats extracting it from its vector. */
+    const volatile mem32 *offset = (const volatile mem32 *)offsets;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < ROWS; i++)
+        move_piece(out + i * BLOCK, map + offset[i], bytes);
+    for (; padded; padded &= padded - 1)
+        move_piece(out + (size_t)__builtin_ctz(padded) * BLOCK, pad, bytes);
 }
 
 /* A block of the packed last plane, or past the matrix: several taps side by side, then zeros. */
-static void gather_packed(uint8_t *out, const uint8_t *map, const uop_img2col *op, const corners *at, uint32_t k,
-                          const uint8_t *pad) {
+static void gather_packed(uint8_t *out, const uint8_t *map, const uop_img2col *op, const corners *at,
+                          uint32_t k, const vblock *pad) {
     uint32_t bytes = op->remainder * op->bits / 8, taps = op->filter_h * op->filter_w;
     uint32_t index = k < op->k.size ? (k - op->planes * taps * (256 / op->bits)) / op->remainder : taps;
     if (index == taps || (taps - index) * bytes < BLOCK)
         memset(out, 0, (size_t)ROWS * BLOCK);
-    for (uint8_t *end = out + BLOCK; out < end && index < taps; out += bytes, index++) {
-        tap t = make_tap(op, op->planes, index / op->filter_w, index % op->filter_w, bytes);
+    uint32_t row = index / op->filter_w, column = index % op->filter_w;
+    for (uint8_t *end = out + BLOCK; out < end && row < op->filter_h; out += bytes) {
+        tap t = make_tap(op, op->planes, row, column, bytes);
+        column = column + 1 < op->filter_w ? column + 1 : 0;
+        row += column == 0;
         if (bytes == 4)
             gather(out, map, op, at, t, pad, 4);
         else if (bytes == 8)
@@ -114,11 +142,16 @@ typedef uint64_t half_block __attribute__((vector_size(16), aligned(1), may_alia
     (bytes32) __builtin_shufflevector((type)(a), (type)(b), pairs(from, n), pairs((from) + (n) / 2, n))
 
 ALWAYS_INLINE void zip(bytes32 *out, const bytes32 *a, const bytes32 *b, uint32_t size) {
-    out[0] = size == 1 ? ZIP(bytes32, PAIRS8, 32, *a, *b, 0) : size == 2 ? ZIP(shorts16, PAIRS4, 16, *a, *b, 0) : ZIP(words8, PAIRS2, 8, *a, *b, 0);
-    out[1] = size == 1 ? ZIP(bytes32, PAIRS8, 32, *a, *b, 8) : size == 2 ? ZIP(shorts16, PAIRS4, 16, *a, *b, 4) : ZIP(words8, PAIRS2, 8, *a, *b, 2);
+    out[0] = size == 1   ? ZIP(bytes32, PAIRS8, 32, *a, *b, 0)
+             : size == 2 ? ZIP(shorts16, PAIRS4, 16, *a, *b, 0)
+                         : ZIP(words8, PAIRS2, 8, *a, *b, 0);
+    out[1] = size == 1   ? ZIP(bytes32, PAIRS8, 32, *a, *b, 8)
+             : size == 2 ? ZIP(shorts16, PAIRS4, 16, *a, *b, 4)
+                         : ZIP(words8, PAIRS2, 8, *a, *b, 2);
 }
 
-/* Stores the fractal whose corner is tile row `i`, column `j`. Each pass turns two squares of 16-byte rows. */
+/* Stores the fractal whose corner is tile row `i`, column `j`. Each pass turns two squares of 16-byte rows.
+ */
 ALWAYS_INLINE void store_transposed(uint8_t *dst, const uint8_t *fractal, const uop_img2col *op, uint32_t i,
                                     uint32_t j, uint32_t size) {
     const uint32_t side = 16 / size;
@@ -142,8 +175,10 @@ ALWAYS_INLINE void store_transposed(uint8_t *dst, const uint8_t *fractal, const 
         uint8_t *high = low + (size == 1 ? row_stride : (size_t)side * BLOCK);
 #pragma GCC unroll 16
         for (size_t r = 0; r < side; r++) {
-            *(half_block *)(low + r * BLOCK) = __builtin_shufflevector((vblock)rows[r], (vblock)rows[r], 0, 1);
-            *(half_block *)(high + r * BLOCK) = __builtin_shufflevector((vblock)rows[r], (vblock)rows[r], 2, 3);
+            *(half_block *)(low + r * BLOCK) =
+                __builtin_shufflevector((vblock)rows[r], (vblock)rows[r], 0, 1);
+            *(half_block *)(high + r * BLOCK) =
+                __builtin_shufflevector((vblock)rows[r], (vblock)rows[r], 2, 3);
         }
     }
 }
@@ -168,22 +203,23 @@ static void find_taps(const uop_img2col *op, uint32_t j, uint32_t count, tap *ta
 }
 
 /* `transposed_size` is the bytes of an element, or 0 for a tile that is stored as it is. */
-ALWAYS_INLINE void load_tile(uint8_t *dst, const uint8_t *map, const uop_img2col *op, uint32_t transposed_size) {
+ALWAYS_INLINE void load_tile(uint8_t *dst, const uint8_t *map, const uop_img2col *op,
+                             uint32_t transposed_size) {
     uint32_t c0 = 256 / op->bits, blocks = op->k.stored / c0;
-    uint32_t pad_words[BLOCK / 4];
-    for (size_t i = 0; i < COUNT_OF(pad_words); i++)
-        pad_words[i] = op->pad;
-    const uint8_t *pad = (const uint8_t *)pad_words;
+    const vblock pad_block = (vblock){0} + op->pad * 0x100000001u, *pad = &pad_block;
     tap taps[BLOCKS_AT_ONCE];
     _Alignas(64) uint8_t fractal[ROWS * BLOCK];
     for (uint32_t first = 0; first < blocks; first += BLOCKS_AT_ONCE) {
         uint32_t count = MIN(blocks - first, BLOCKS_AT_ONCE);
         find_taps(op, first * c0, count, taps);
+        row_cursor row = {0};
         for (uint32_t i = 0; i < op->m.stored; i += ROWS) {
             corners at;
-            find_corners(op, i, &at);
+            find_corners(op, i, &row, &at);
             for (uint32_t b = first; b < first + count; b++) {
-                uint8_t *out = transposed_size ? fractal : dst + (size_t)(i / ROWS) * op->row_stride + (size_t)b * op->column_stride;
+                uint8_t *out = transposed_size ? fractal
+                                               : dst + (size_t)(i / ROWS) * op->row_stride +
+                                                     (size_t)b * op->column_stride;
                 if (taps[b - first].y >= 0)
                     gather(out, map, op, &at, taps[b - first], pad, BLOCK);
                 else
@@ -198,8 +234,11 @@ ALWAYS_INLINE void load_tile(uint8_t *dst, const uint8_t *map, const uop_img2col
 FAST_PATH(img2col) {
     const uop_img2col record = *(const uop_img2col *)head, *op = &record;
     uint32_t c0 = 256 / op->bits;
-    bool whole_blocks = op->k.piece % c0 == 0 || (op->k.piece == op->k.extent && op->k.start + op->k.extent >= op->k.size);
-    if (head->flags & UOP_SERIAL || op->wrap || op->k.start % c0 || op->k.stored % c0 || !whole_blocks)
+    bool whole_blocks =
+        op->k.piece % c0 == 0 || (op->k.piece == op->k.extent && op->k.start + op->k.extent >= op->k.size);
+    bool whole_rows = op->m.piece % ROWS == 0 || op->m.piece == op->m.extent;
+    if (!whole_rows || head->flags & UOP_SERIAL || op->wrap || op->k.start % c0 || op->k.stored % c0 ||
+        !whole_blocks)
         return false;
     uint8_t *dst = memory + head->address[0], *map = memory + head->address[1];
     if (!op->transposed)

@@ -24,6 +24,30 @@ typedef struct ascsim_tensor {
     uint16_t buffer; /* which queue buffer it lies in; 0 for none */
 } ascsim_tensor;
 
+/* Logical positions, in the order of Ascend C's TPosition. */
+typedef enum ascsim_position {
+    ASCSIM_AT_GM,
+    ASCSIM_AT_A1,
+    ASCSIM_AT_A2,
+    ASCSIM_AT_B1,
+    ASCSIM_AT_B2,
+    ASCSIM_AT_C1,
+    ASCSIM_AT_C2,
+    ASCSIM_AT_CO1,
+    ASCSIM_AT_CO2,
+    ASCSIM_AT_VECIN,
+    ASCSIM_AT_VECOUT,
+    ASCSIM_AT_VECCALC,
+    ASCSIM_AT_SPM,
+    ASCSIM_AT_TSCM,
+    ASCSIM_AT_C2PIPE2GM,
+    ASCSIM_AT_C2PIPE2LOCAL,
+    ASCSIM_POSITION_COUNT
+} ascsim_position;
+
+/* The memory behind a position on the running product. */
+ascsim_space ascsim_position_space(ascsim_position position);
+
 ascsim_tensor ascsim_global_tensor(const void *memory, ascsim_dtype dtype);
 
 /* `elements` elements at byte `offset` of one of this core's buffers. */
@@ -58,8 +82,28 @@ static inline ascsim_tensor ascsim_tensor_as(ascsim_tensor tensor, ascsim_dtype 
 ascsim_value ascsim_get_value(ascsim_site at, ascsim_tensor tensor, int64_t index);
 void ascsim_set_value(ascsim_site at, ascsim_tensor tensor, int64_t index, ascsim_value value);
 
+/* The same for the first `bytes` bytes of a tensor, whatever its type. */
+void ascsim_get_bytes(ascsim_site at, ascsim_tensor tensor, void *host, uint64_t bytes);
+void ascsim_set_bytes(ascsim_site at, ascsim_tensor tensor, const void *host, uint64_t bytes);
+
+/* An element that is lent out by reference, as by `tensor(index)`, and may be read or written meanwhile. */
+typedef struct ascsim_loan {
+    ascsim_site site;
+    ascsim_tensor tensor;
+    uint64_t bytes, before;
+} ascsim_loan;
+
+/* Checks the first `bytes` bytes of the tensor and returns their address. Ending the loan counts as a write if
+ * they have changed. */
+void *ascsim_loan_begin(ascsim_site at, ascsim_loan *loan, ascsim_tensor tensor, uint64_t bytes);
+void ascsim_loan_end(const ascsim_loan *loan);
+
 /* The running block and the number of blocks. The cores of one mixed block share them. */
 extern __thread int64_t ascsim_block_index, ascsim_block_count;
+
+/* g_coreType: ASCSIM_CORE_CUBE or ASCSIM_CORE_VECTOR on a product with separate cores, and 0 on others. There,
+ * the core of an ASCSIM_KERNEL_ANY kernel calls itself a vector core. */
+extern __thread int32_t ascsim_core_type;
 
 ascsim_core_kind ascsim_this_core_kind(void);
 const ascsim_profile *ascsim_this_profile(void);
@@ -67,6 +111,11 @@ const ascsim_profile *ascsim_this_profile(void);
 /* Which vector core of its block this is, and how many cores of its kind the block has. */
 uint32_t ascsim_sub_block_index(void);
 uint32_t ascsim_sub_block_count(void);
+
+/* GetBlockIdx, which numbers the vector cores of mixed blocks one by one. */
+static inline int64_t ascsim_task_index(void) {
+    return ascsim_block_index * ascsim_sub_block_count() + ascsim_sub_block_index();
+}
 
 /* InitSocState: resets the registers that the product resets. */
 void ascsim_init_soc_state(ascsim_site at);

@@ -34,6 +34,34 @@ void ascsim_not_implemented(ascsim_site at, const char *what) {
     core_abort(c);
 }
 
+ascsim_space ascsim_position_space(ascsim_position position) {
+    switch (position) {
+    case ASCSIM_AT_GM:
+        return ASCSIM_GM;
+    case ASCSIM_AT_A1:
+    case ASCSIM_AT_B1:
+    case ASCSIM_AT_SPM:
+    case ASCSIM_AT_TSCM:
+        return ASCSIM_L1;
+    case ASCSIM_AT_A2:
+        return ASCSIM_L0A;
+    case ASCSIM_AT_B2:
+        return ASCSIM_L0B;
+    case ASCSIM_AT_CO1:
+        return ASCSIM_L0C;
+    case ASCSIM_AT_C2PIPE2GM:
+        return ASCSIM_FIXPIPE;
+    case ASCSIM_AT_C1:
+        return (ascsim_space)ascsim_this_profile()->c1_space;
+    case ASCSIM_AT_C2:
+        return (ascsim_space)ascsim_this_profile()->c2_space;
+    case ASCSIM_AT_CO2:
+        return (ascsim_space)ascsim_this_profile()->co2_space;
+    default:
+        return ASCSIM_UB;
+    }
+}
+
 ascsim_tensor ascsim_global_tensor(const void *memory, ascsim_dtype dtype) {
     ascsim_tensor tensor = {.data = (uint8_t *)memory, .dtype = dtype, .space = ASCSIM_GM};
     const ascsim_device *device = running_core ? running_core->device : NULL;
@@ -51,7 +79,10 @@ ascsim_tensor ascsim_local_tensor(ascsim_site at, ascsim_space space, uint64_t o
         core_abort(c);
     }
     uint64_t bytes = round_up(ceil_div(MIN(elements, UINT32_MAX) * ascsim_dtype_bits(dtype), 8), 32);
-    uint64_t address = c->base[space] + offset;
+    /* GetPhyAddr gives a host address where the device gives an offset, and kernels narrow it to 32 bits. */
+    uint32_t size = c->profile->buffer_bytes[space];
+    uint32_t from_address = (uint32_t)(offset - (uintptr_t)(c->device->memory + c->base[space]));
+    uint64_t address = c->base[space] + (offset > size && from_address < size ? from_address : offset);
     NOTIFY(c->device, EVENT_TENSOR, .core = c, .site = at,
            .memory = {address, bytes, .space = space, .dtype = dtype});
     return (ascsim_tensor){.data = (uint8_t *)((uintptr_t)c->device->memory + address),

@@ -10,6 +10,7 @@
 
 _Thread_local core *running_core;
 __thread int64_t ascsim_block_index, ascsim_block_count;
+__thread int32_t ascsim_core_type;
 
 struct scheduler {
     atomic_uint next_team;
@@ -53,6 +54,7 @@ static void resume(core *c) {
     running_core = c;
     ascsim_block_index = c->block;
     ascsim_block_count = c->launch->blocks;
+    ascsim_core_type = !c->profile->vectors_per_cube ? 0 : MIN(c->kind, ASCSIM_CORE_VECTOR);
     fiber_enter(c->fiber);
     running_core = NULL;
 }

@@ -1,85 +1,181 @@
 /* LocalTensor and GlobalTensor. Each wraps one ascsim_tensor, which `raw()` gives. */
 #pragma once
 
-#include "scalars.h"
+#include "tensor_traits.h"
 
-namespace AscendC {
-
-enum class TPosition : int32_t {
-    GM,
-    A1,
-    A2,
-    B1,
-    B2,
-    C1,
-    C2,
-    CO1,
-    CO2,
-    VECIN,
-    VECOUT,
-    VECCALC,
-    LCM = VECCALC,
-    SPM,
-    SHM = SPM,
-    TSCM,
-    C2PIPE2GM,
-    C2PIPE2LOCAL,
-    MAX
-};
-
-} // namespace AscendC
+#include <ascsim/queue.h>
 
 namespace ascsim {
 
-constexpr ascsim_space space_of(AscendC::TPosition position) {
-    constexpr ascsim_space spaces[] = {ASCSIM_GM,      ASCSIM_L1,   ASCSIM_L0A, ASCSIM_L1, ASCSIM_L0B,
-                                       ASCSIM_L1,      ASCSIM_BIAS, ASCSIM_L0C, ASCSIM_UB, ASCSIM_UB,
-                                       ASCSIM_UB,      ASCSIM_UB,   ASCSIM_L1,  ASCSIM_L1, ASCSIM_FIXPIPE,
-                                       ASCSIM_FIXPIPE, ASCSIM_UB};
-    return spaces[static_cast<int>(position)];
+/* A default argument of `tensor(index)`, so that it lasts to the end of the caller's expression. */
+struct Loan : ascsim_loan {
+    explicit Loan(Site::Tag) : ascsim_loan{} {}
+    Loan(const Loan &) = delete;
+    ~Loan() { ascsim_loan_end(this); }
+};
+
+/* What both kinds of tensor do. */
+template <typename Element> class Tensor {
+public:
+    using PrimType = Element;
+
+    ascsim_tensor raw() const { return raw_; }
+
+    Element GetValue(int64_t index, ASCSIM_AT) const {
+        if constexpr (bits_of<Element> < 8) {
+            return from_value<Element>(ascsim_get_value(at, raw_, index));
+        } else {
+            std::remove_cv_t<Element> value;
+            ascsim_get_bytes(at, raw_at(index), &value, sizeof value);
+            return value;
+        }
+    }
+    template <typename S = Element> void SetValue(int64_t index, const S given, ASCSIM_AT) const {
+        const std::remove_cv_t<Element> value = static_cast<std::remove_cv_t<Element>>(given);
+        if constexpr (bits_of<Element> < 8)
+            ascsim_set_value(at, raw_, index, to_value(value));
+        else
+            ascsim_set_bytes(at, raw_at(index), &value, sizeof value);
+    }
+    Element &operator()(int64_t index, Loan &&loan = Loan(Site::Tag::caller), ASCSIM_AT) const {
+        return *static_cast<Element *>(ascsim_loan_begin(at, &loan, raw_at(index), sizeof(Element)));
+    }
+
+    void SetShapeInfo(const AscendC::ShapeInfo &info) { shapeInfo_ = info; }
+    AscendC::ShapeInfo GetShapeInfo() const { return shapeInfo_; }
+
+    AscendC::ShapeInfo shapeInfo_;
+
+protected:
+    explicit Tensor(ascsim_tensor raw) : raw_(ascsim_tensor_as(raw, dtype_of<Element>)) {}
+
+    static constexpr int64_t bytes_of(int64_t elements) {
+        return bits_of<Element> < 8 ? elements / 2
+                                    : static_cast<int64_t>(static_cast<uint64_t>(elements) * sizeof(Element));
+    }
+    ascsim_tensor raw_at(int64_t index) const { return ascsim_tensor_skip(raw_, bytes_of(index)); }
+    Element *pointer(int64_t index) const { return reinterpret_cast<Element *>(raw_at(index).data); }
+
+    ascsim_tensor raw_;
+};
+
+/* A structure is allocated as so many bytes. */
+template <typename T> inline constexpr bool is_plain_element = dtype_of<T> != ASCSIM_NO_TYPE;
+template <typename T> inline constexpr ascsim_dtype unit_dtype = is_plain_element<T> ? dtype_of<T> : ASCSIM_UINT8;
+template <typename T> constexpr uint64_t units_of(uint64_t elements) {
+    return is_plain_element<T> ? elements : elements * sizeof(T);
 }
 
 } // namespace ascsim
 
 namespace AscendC {
 
-template <typename T> class LocalTensor {
-public:
-    using PrimType = T;
-    LocalTensor() = default;
-    LocalTensor(TPosition position, uint32_t address, uint32_t elements, ASCSIM_AT)
-        : raw_(ascsim_local_tensor(at, ascsim::space_of(position), address, ascsim::dtype_of<T>, elements)) {}
+using TTagType = int32_t;
 
-    ascsim_tensor raw() const { return raw_; }
+template <typename T> class LocalTensor : public ascsim::Tensor<PrimT<T>> {
+    using Element = PrimT<T>;
+    using Base = ascsim::Tensor<Element>;
+
+public:
+    LocalTensor() : Base({nullptr, {0}, 0, ASCSIM_UB, 0}) {}
+    LocalTensor(TPosition position, uint32_t address, uint32_t elements, ASCSIM_AT)
+        : LocalTensor(ascsim_local_tensor(at, ascsim::space_of(position), address, ascsim::unit_dtype<Element>,
+                                          ascsim::units_of<Element>(elements)),
+                      position, Base::bytes_of(elements)) {}
+    explicit LocalTensor(ascsim_tensor raw, TPosition position = TPosition::VECCALC)
+        : LocalTensor(raw, position, raw.bytes) {}
+    LocalTensor(ascsim_tensor raw, TPosition position, uint32_t length)
+        : Base(raw), length_(length), position_(position) {}
+
+    /* `dst = a + b` and its kin. */
+    template <typename Expression, typename = decltype(&Expression::template store<T>)>
+    const LocalTensor &operator=(const Expression &expression) const {
+        expression.template store<T>(*this);
+        return *this;
+    }
+
     LocalTensor operator[](uint32_t offset) const {
-        LocalTensor rest = *this;
-        rest.raw_ = ascsim_tensor_at(raw_, offset);
-        return rest;
+        uint32_t skipped = Base::bytes_of(offset);
+        return {this->raw_at(offset), position_, skipped < length_ ? length_ - skipped : 0};
     }
-    T GetValue(uint32_t index, ASCSIM_AT) const {
-        return ascsim::from_value<T>(ascsim_get_value(at, raw_, index));
+    template <typename U> LocalTensor<U> ReinterpretCast() const { return {this->raw_, position_, length_}; }
+    template <typename S> void SetAddrWithOffset(const LocalTensor<S> &source, uint32_t offset) {
+        *this = source[offset].template ReinterpretCast<T>();
     }
+
+    /* An address in this process. As in the vendor's builds, it is a pointer only in CPU debug mode. */
+#ifdef ASCENDC_CPU_DEBUG
+    Element *GetPhyAddr(uint32_t offset = 0) const { return this->pointer(offset); }
+#else
+    uint64_t GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<uintptr_t>(this->pointer(offset)); }
+#endif
+
+    int32_t GetPosition() const { return static_cast<int32_t>(position_); }
+    uint32_t GetSize() const { return uint64_t{length_} * 8 / ascsim::bits_of<Element>; }
+    uint32_t GetLength() const { return length_; }
+    void SetSize(uint32_t elements) { length_ = Base::bytes_of(elements); }
+    void SetBufferLen(uint32_t bytes) { length_ = bytes; }
+    void SetUserTag(TTagType tag, ASCSIM_AT) { *ascsim_tensor_tag(at, this->raw_) = tag; }
+    TTagType GetUserTag(ASCSIM_AT) const { return *ascsim_tensor_tag(at, this->raw_); }
 
 private:
-    ascsim_tensor raw_ = {nullptr, {0}, ascsim::dtype_of<T>, ASCSIM_UB, 0};
+    uint32_t length_ = 0; /* what GetSize tells; the bounds that are checked are those of raw() */
+    TPosition position_ = TPosition::VECCALC;
 };
 
-template <typename T> class GlobalTensor {
+template <typename T> class GlobalTensor : public ascsim::Tensor<PrimT<T>> {
+    using Element = PrimT<T>;
+    using Base = ascsim::Tensor<Element>;
+
 public:
-    using PrimType = T;
-    void SetGlobalBuffer(T *memory, uint64_t = 0) {
-        raw_ = ascsim_global_tensor(memory, ascsim::dtype_of<T>);
+    GlobalTensor() : Base({nullptr, {0}, 0, ASCSIM_GM, 0}) {}
+    explicit GlobalTensor(ascsim_tensor raw, uint64_t elements = 0) : Base(raw), bufferSize_(elements) {}
+
+    void SetGlobalBuffer(Element *memory, uint64_t elements = 0) {
+        this->raw_ = ascsim_global_tensor(const_cast<std::remove_cv_t<Element> *>(memory), ascsim::dtype_of<Element>);
+        bufferSize_ = elements;
     }
 
-    ascsim_tensor raw() const { return raw_; }
     GlobalTensor operator[](uint64_t offset) const {
-        GlobalTensor rest = *this;
-        rest.raw_ = ascsim_tensor_at(raw_, static_cast<int64_t>(offset));
-        return rest;
+        return GlobalTensor(this->raw_at(offset), offset < bufferSize_ ? bufferSize_ - offset : 0);
     }
+    template <typename U> GlobalTensor<U> ReinterpretCast() const {
+        return GlobalTensor<U>(this->raw_, bufferSize_ * ascsim::bits_of<Element> / ascsim::bits_of<PrimT<U>>);
+    }
+
+    const Element *GetPhyAddr() const { return this->pointer(0); }
+    Element *GetPhyAddr(uint64_t offset) const { return this->pointer(offset); }
+    uint64_t GetSize() const { return bufferSize_; }
+
+    /* A hint about speed only. */
+    template <CacheRwMode = CacheRwMode::RW> void SetL2CacheHint(CacheMode) {}
+
+    uint64_t bufferSize_ = 0;
+};
+
+template <Hardware memory = Hardware::UB> class LocalMemAllocator {
+public:
+    uint32_t GetCurAddr() const { return next_; }
+
+    template <TPosition position, typename T> LocalTensor<T> Alloc(uint32_t elements, ASCSIM_AT) {
+        using Element = PrimT<T>;
+        ascsim_tensor raw = ascsim_bump_tensor(at, static_cast<ascsim_space>(memory), &next_,
+                                               ascsim::unit_dtype<Element>, ascsim::units_of<Element>(elements));
+        return {raw, position, static_cast<uint32_t>(elements * ascsim::bits_of<Element> / 8)};
+    }
+    template <TPosition position, typename T, uint32_t elements> LocalTensor<T> Alloc(ASCSIM_AT) {
+        return Alloc<position, T>(elements, at);
+    }
+    template <typename T> LocalTensor<T> Alloc(uint32_t elements, ASCSIM_AT) {
+        return Alloc<usual_positions[static_cast<int>(memory)], T>(elements, at);
+    }
+    template <typename T, uint32_t elements> LocalTensor<T> Alloc(ASCSIM_AT) { return Alloc<T>(elements, at); }
 
 private:
-    ascsim_tensor raw_ = {nullptr, {0}, ascsim::dtype_of<T>, ASCSIM_GM, 0};
+    static constexpr TPosition usual_positions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1,
+                                                    TPosition::A2, TPosition::B2,      TPosition::CO1,
+                                                    TPosition::C2, TPosition::C2PIPE2GM};
+    uint32_t next_ = 0;
 };
 
 } // namespace AscendC

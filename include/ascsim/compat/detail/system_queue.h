@@ -1,0 +1,228 @@
+/* TPipe, TBufPool, TQue and TBuf. */
+#pragma once
+
+#include "system_flags.h"
+#include "tensor.h"
+
+namespace AscendC {
+
+enum class TBufState : uint8_t { FREE, OCCUPIED, ENQUE, DEQUE };
+
+struct TQueConfig {
+    bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
+    uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
+    TPosition consumer[8] = {};
+    bool enableStaticEvtId = false, enableLoopQueue = false;
+};
+
+constexpr TQueConfig GetTQueConfig(bool nd2nz, bool nz2nd, bool block_group, uint32_t length, uint32_t count,
+                                   uint32_t consumers, const TPosition *, bool static_ids = false,
+                                   bool loop = false) {
+    return {nd2nz, nz2nd, block_group, length, count, consumers, {}, static_ids, loop};
+}
+constexpr TQueConfig GetTQueConfig(int32_t mask) {
+    return {(mask & 1) != 0, (mask & 2) != 0, (mask & 4) != 0};
+}
+constexpr TQueConfig GetTQueConfig(const TQueConfig *config) {
+    return *config;
+}
+
+} // namespace AscendC
+
+namespace ascsim {
+
+class Pool;
+
+/* Everything about a queue that does not depend on its template arguments. */
+class Queue {
+    template <typename T> using Local = AscendC::LocalTensor<T>;
+    using TPosition = AscendC::TPosition;
+
+public:
+    template <typename T> Local<T> AllocTensor(ASCSIM_AT) {
+        return Local<T>(ascsim_alloc_tensor(at, &queue_, ASCSIM_UINT8), position_);
+    }
+    template <typename T> void AllocTensor(Local<T> &tensor, ASCSIM_AT) { tensor = AllocTensor<T>(at); }
+
+    template <typename T> bool EnQue(const Local<T> &tensor, ASCSIM_AT) {
+        ascsim_enque(at, &queue_, tensor.raw());
+        return true;
+    }
+    template <TPosition src, TPosition dst, typename T> bool EnQue(const Local<T> &tensor, ASCSIM_AT) {
+        ascsim_enque_along(at, &queue_, tensor.raw(), position_of(src), position_of(dst));
+        return true;
+    }
+
+    template <typename T> Local<T> DeQue(ASCSIM_AT) {
+        return Local<T>(ascsim_deque(at, &queue_, ASCSIM_UINT8), position_);
+    }
+    template <TPosition, TPosition, typename T> Local<T> DeQue(ASCSIM_AT) { return DeQue<T>(at); }
+    template <typename T> void DeQue(Local<T> &tensor, ASCSIM_AT) {
+        ascsim_deque_in_place(at, &queue_, tensor.raw());
+    }
+
+    template <typename T> void FreeTensor(const Local<T> &tensor, ASCSIM_AT) {
+        ascsim_free_tensor(at, &queue_, tensor.raw());
+    }
+    void FreeAllEvent(ASCSIM_AT) { ascsim_queue_free_events(at, &queue_); }
+
+    bool HasTensorInQue() const { return queue_.waiting > 0; }
+    int32_t GetTensorCountInQue() const { return queue_.waiting; }
+    bool HasIdleBuffer(ASCSIM_AT) const { return ascsim_queue_has_idle_buffer(at, &queue_); }
+    template <typename T> AscendC::TBufState GetState(const Local<T> &tensor, ASCSIM_AT) const {
+        return static_cast<AscendC::TBufState>(ascsim_tensor_state(at, tensor.raw()));
+    }
+
+protected:
+    friend class Pool;
+    ascsim_queue queue_ = {};
+    TPosition position_ = TPosition::MAX;
+};
+
+} // namespace ascsim
+
+namespace AscendC {
+
+template <TPosition src, TPosition dst, int32_t depth, auto mask = 0> class TQueBind : public ascsim::Queue {
+public:
+    static constexpr TQueConfig config = GetTQueConfig(mask);
+    bool VacantInQue() const { return GetTensorCountInQue() < depth; }
+
+    /* A TQue names one position for both ends. */
+    static ascsim_route route() {
+        ascsim_route ends = src == dst ? ascsim_route_of(ascsim::position_of(src), depth)
+                                       : ascsim_route{ascsim::position_of(src), ascsim::position_of(dst)};
+        return {ends.src, ends.dst, depth, config.nd2nz, config.scmBlockGroup};
+    }
+};
+
+template <TPosition position, int32_t depth, auto mask = 0>
+class TQue : public TQueBind<position, position, depth, mask> {};
+
+template <TPosition position, int32_t depth = 1, auto mask = 0>
+using TSCM = TQueBind<position, TPosition::TSCM, depth, mask>;
+
+template <TPosition position = TPosition::LCM> class TBuf {
+public:
+    template <typename T> LocalTensor<T> Get() const { return LocalTensor<T>(buffer_, position); }
+    template <typename T> LocalTensor<T> Get(uint32_t elements) const {
+        LocalTensor<T> tensor = Get<T>();
+        tensor.SetSize(elements);
+        return tensor;
+    }
+    template <typename T> LocalTensor<T> GetWithOffset(uint32_t elements, uint32_t offset, ASCSIM_AT) const {
+        LocalTensor<T> tensor(ascsim_buffer_part(at, buffer_, offset, ascsim::unit_dtype<PrimT<T>>,
+                                                 ascsim::units_of<PrimT<T>>(elements)),
+                              position);
+        tensor.SetSize(elements);
+        return tensor;
+    }
+
+    /* A TBuf can stand in for a queue, but orders nothing. */
+    template <typename T> LocalTensor<T> AllocTensor() const { return Get<T>(); }
+    template <typename T> LocalTensor<T> DeQue() const { return Get<T>(); }
+    template <typename T> void EnQue(const LocalTensor<T> &) const {}
+    template <typename T> void FreeTensor(const LocalTensor<T> &) const {}
+
+private:
+    friend class ascsim::Pool;
+    ascsim_tensor buffer_ = {nullptr, {0}, ASCSIM_UINT8, ASCSIM_UB, 0};
+};
+
+} // namespace AscendC
+
+namespace ascsim {
+
+/* What TPipe and TBufPool share. */
+class Pool : public ascsim_pool {
+public:
+    Pool(const Pool &) = delete;
+
+    template <typename Que> bool InitBuffer(Que &que, int64_t count, uint32_t bytes, ASCSIM_AT) {
+        return init_queue(at, que, Que::route(), count, bytes);
+    }
+    template <AscendC::TPosition position>
+    bool InitBuffer(AscendC::TBuf<position> &buffer, uint32_t bytes, ASCSIM_AT) {
+        buffer.buffer_ = ascsim_pool_buffer(at, this, position_of(position), bytes);
+        return true;
+    }
+    template <typename Part> bool InitBufPool(Part &pool, uint32_t bytes, ASCSIM_AT) {
+        ascsim_pool_open(at, this, &pool, position_of(Part::poolPos), bytes, Part::capacity, nullptr);
+        return true;
+    }
+    template <typename Part> bool InitBufPool(Part &pool, uint32_t bytes, const Pool &shared, ASCSIM_AT) {
+        ascsim_pool_open(at, this, &pool, position_of(Part::poolPos), bytes, Part::capacity, &shared);
+        return true;
+    }
+    void Reset(ASCSIM_AT) { ascsim_pool_reset(at, this); }
+
+protected:
+    explicit Pool(ascsim_site at) : ascsim_pool{}, made_at_(at) {}
+
+    bool init_queue(ascsim_site at, Queue &que, ascsim_route route, int64_t count, uint32_t bytes) {
+        ascsim_queue_init(at, this, &que.queue_, route, count, bytes);
+        que.position_ = static_cast<AscendC::TPosition>(ascsim_route_position(route.src, route.dst));
+        return true;
+    }
+
+    ascsim_site made_at_;
+};
+
+} // namespace ascsim
+
+namespace AscendC {
+
+template <TPosition position, uint32_t buffers = 4> class TBufPool : public ascsim::Pool {
+public:
+    static constexpr TPosition poolPos = position;
+    static constexpr uint32_t capacity = buffers;
+    TBufPool(ASCSIM_AT) : Pool(at) {}
+    ~TBufPool() { ascsim_pool_reset(made_at_, this); }
+};
+
+class TPipe : public ascsim::Pool {
+public:
+    TPipe(ASCSIM_AT) : Pool(at) {
+        ascsim_init_soc_state(at);
+        Init(at);
+    }
+    ~TPipe() { ascsim_tpipe_close(made_at_, this, true); }
+
+    void Init(ASCSIM_AT) { ascsim_tpipe_open(at, this); }
+    void Destroy(ASCSIM_AT) { ascsim_tpipe_close(at, this, true); }
+    void DestroyWithoutPipeAll(ASCSIM_AT) { ascsim_tpipe_close(at, this, false); }
+
+    template <HardEvent event> static TEventID AllocEventID(ASCSIM_AT) {
+        return ascsim_alloc_event_id(at, ascsim::event_of(event).from, ascsim::event_of(event).to);
+    }
+    template <HardEvent event> static void ReleaseEventID(int32_t id, ASCSIM_AT) {
+        ascsim_release_event_id(at, ascsim::event_of(event).from, ascsim::event_of(event).to, id);
+    }
+    static TEventID FetchEventID(HardEvent event, ASCSIM_AT) {
+        return ascsim_fetch_event_id(at, ascsim::event_of(event).from, ascsim::event_of(event).to);
+    }
+    template <HardEvent event> static TEventID FetchEventID(ASCSIM_AT) { return FetchEventID(event, at); }
+
+    static MutexID AllocMutexID(ASCSIM_AT) { return AscendC::AllocMutexID(at); }
+    static void ReleaseMutexID(int32_t id, ASCSIM_AT) { AscendC::ReleaseMutexID(id, at); }
+
+    template <TPosition position, typename T>
+    LocalTensor<T> GetAbsAddr(int32_t offset, int32_t elements, ASCSIM_AT) const {
+        return LocalTensor<T>(position, offset, elements, at);
+    }
+};
+
+template <typename T, TPosition position> bool PopStackBuffer(LocalTensor<T> &tensor, ASCSIM_AT) {
+    tensor = LocalTensor<T>(ascsim_stack_buffer(at, ascsim::position_of(position)), position);
+    return true;
+}
+
+} // namespace AscendC
+
+inline AscendC::TPipe *GetTPipePtr() {
+    return static_cast<AscendC::TPipe *>(ascsim_this_tpipe());
+}
+
+namespace AscendC {
+using ::GetTPipePtr;
+}

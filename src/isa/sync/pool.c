@@ -41,8 +41,8 @@ void ascsim_tpipe_open(ascsim_site at, ascsim_pool *tpipe) {
     core *c = begin(&in, at, "TPipe");
     sync_state *s = &c->isa.sync;
     ascsim_tpipe_close(at, tpipe, false);
-    *tpipe =
-        (ascsim_pool){.serial = ++s->serials, .max_buffers = TPIPE_BUFFERS, .is_tpipe = true, .is_open = true};
+    *tpipe = (ascsim_pool){
+        .serial = ++s->serials, .max_buffers = TPIPE_BUFFERS, .is_tpipe = true, .is_open = true};
     rewind_pool(c, tpipe);
     s->tpipe = tpipe;
     if (!primes_flags(c))
@@ -95,12 +95,11 @@ static __attribute__((noreturn)) void overflow(const instruction *in, const ascs
                                                ascsim_space space, uint64_t bytes) {
     core *c = in->core;
     uint32_t used = pool->next[space] - pool->start[space], size = pool->end[space] - pool->start[space];
-    finding *f = report_fault(c, RULE_BUFFER_OVERFLOW, in->site,
-                              "%s needs %" PRIu64 " bytes of %s, but %u of the %u %s%s are taken: %" PRIu64
-                              " too many",
-                              in->name, bytes, ascsim_space_name(space), used, size,
-                              pool->is_tpipe ? "on " : "in its TBufPool", pool->is_tpipe ? c->profile->id : "",
-                              used + bytes - size);
+    finding *f = report_fault(
+        c, RULE_BUFFER_OVERFLOW, in->site,
+        "%s needs %" PRIu64 " bytes of %s, but %u of the %u %s%s are taken: %" PRIu64 " too many", in->name,
+        bytes, ascsim_space_name(space), used, size, pool->is_tpipe ? "on " : "in its TBufPool",
+        pool->is_tpipe ? c->profile->id : "", used + bytes - size);
     finding_help(f, "use smaller tiles or fewer buffers, or share memory through a TBufPool");
     core_abort(c);
 }
@@ -122,8 +121,12 @@ static uint64_t whole_blocks(const instruction *in, int64_t bytes) {
 }
 
 static uint32_t take_bytes(const instruction *in, ascsim_pool *pool, ascsim_space space, uint64_t bytes) {
+    sync_state *s = &in->core->isa.sync;
+    if (pool && pool->is_tpipe && pool->next[space] < s->arrays_end[space])
+        pool->next[space] = MIN((uint32_t)round_up(s->arrays_end[space], BLOCK_BYTES), pool->end[space]);
     require_room(in, pool, space, bytes);
     pool->next[space] += (uint32_t)bytes;
+    s->pools_end[space] = MAX(s->pools_end[space], pool->next[space]);
     return pool->next[space] - (uint32_t)bytes;
 }
 
@@ -159,8 +162,8 @@ buffer_slot *pool_take(const instruction *in, ascsim_pool *pool, ascsim_route ro
                            : take_bytes(in, pool, space, total);
     pool->buffers += (uint32_t)count;
     if (pool->buffers > pool->max_buffers)
-        isa_fault(in, RULE_BUFFER_OVERFLOW, "%s: this makes %u buffers, but the %s holds at most %u", in->name,
-                  pool->buffers, pool->is_tpipe ? "TPipe" : "TBufPool", pool->max_buffers);
+        isa_fault(in, RULE_BUFFER_OVERFLOW, "%s: this makes %u buffers, but the %s holds at most %u",
+                  in->name, pool->buffers, pool->is_tpipe ? "TPipe" : "TBufPool", pool->max_buffers);
     size_t first = find_slots(in, (size_t)count);
     buffer_slot *slots = in->core->isa.sync.slots + first;
     for (int64_t i = 0; i < count; i++) {
@@ -207,7 +210,8 @@ ascsim_tensor ascsim_buffer_part(ascsim_site at, ascsim_tensor buffer, uint64_t 
     if (buffer.data && offset % BLOCK_BYTES)
         report(c, RULE_MISALIGNED, at, "GetWithOffset: bufOffset is %" PRIu64 ", which is no multiple of 32",
                offset);
-    ascsim_tensor part = ascsim_tensor_skip(ascsim_tensor_as(buffer, dtype), buffer.data ? (int64_t)offset : 0);
+    ascsim_tensor part =
+        ascsim_tensor_skip(ascsim_tensor_as(buffer, dtype), buffer.data ? (int64_t)offset : 0);
     part.bytes = (uint32_t)MIN(part.bytes, bytes);
     return part;
 }

@@ -12,6 +12,8 @@ static void block_begin(core *c) {
     if (s->used_mutexes)
         memset(s->mutexes, 0, sizeof s->mutexes);
     s->used_mutexes = s->reserved_mutexes = s->primed = 0;
+    memset(s->arrays_end, 0, sizeof s->arrays_end);
+    memset(s->pools_end, 0, sizeof s->pools_end);
     s->tpipe = NULL;
     if (s->slot_count)
         memset(s->slots, 0, s->slot_count * sizeof *s->slots);

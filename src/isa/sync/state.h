@@ -7,8 +7,8 @@
 #include <ascsim/queue.h>
 
 enum {
-    /* Ids below USER_FLAGS are the hardware's. The library's own flags follow them, so that a hand-written wait
-     * never takes a queue's set. */
+    /* Ids below USER_FLAGS are the hardware's. The library's own flags follow them, so that a hand-written
+     * wait never takes a queue's set. */
     USER_FLAGS = 8,
     FLAG_IDS = 64,
     MUTEX_IDS = 32
@@ -16,9 +16,9 @@ enum {
 
 /* The flags from one pipe to another. Each mask has a bit for each id. */
 typedef struct flag_pair {
-    uint64_t set;      /* by flag id */
-    uint64_t reserved; /* by event id: AllocEventID, TPipe and queues */
-    uint64_t queued;   /* by event id: those of `reserved` that queues hold */
+    uint64_t set;                /* by flag id */
+    uint64_t reserved;           /* by event id: AllocEventID, TPipe and queues */
+    uint64_t queued;             /* by event id: those of `reserved` that queues hold */
     uint8_t surplus[USER_FLAGS]; /* further sets of a flag that was set already */
     ascsim_site set_at[USER_FLAGS];
 } flag_pair;
@@ -58,6 +58,9 @@ typedef struct sync_state {
     mutex mutexes[MUTEX_IDS];
     uint64_t tokens;
 
+    /* In each memory: where the kernel's own arrays end, and the furthest that a TPipe or an allocator has
+     * got. Each keeps clear of the other. */
+    uint32_t arrays_end[ASCSIM_SPACE_COUNT], pools_end[ASCSIM_SPACE_COUNT];
     ascsim_pool *tpipe;
     buffer_slot *slots;
     size_t slot_count;

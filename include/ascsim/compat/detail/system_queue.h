@@ -6,7 +6,12 @@
 
 namespace AscendC {
 
-enum class TBufState : uint8_t { FREE, OCCUPIED, ENQUE, DEQUE };
+enum class TBufState : uint8_t {
+    FREE,
+    OCCUPIED,
+    ENQUE,
+    DEQUE
+};
 
 struct TQueConfig {
     bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
@@ -172,10 +177,10 @@ protected:
 
 namespace AscendC {
 
-template <TPosition position, uint32_t buffers = 4> class TBufPool : public ascsim::Pool {
+template <TPosition position, uint32_t buffer_limit = 4> class TBufPool : public ascsim::Pool {
 public:
     static constexpr TPosition poolPos = position;
-    static constexpr uint32_t capacity = buffers;
+    static constexpr uint32_t capacity = buffer_limit;
     TBufPool(ASCSIM_AT) : Pool(at) {}
     ~TBufPool() { ascsim_pool_reset(made_at_, this); }
 };

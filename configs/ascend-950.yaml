@@ -477,3 +477,4 @@ apis:
   GetSpr: yes
   SetCtrlSpr: yes
   SetCtrlSpr.other-bits: yes
+  Fixpipe.nz2dn: yes

@@ -478,3 +478,4 @@ apis:
   SetCtrlSpr: yes
   SetCtrlSpr.other-bits: yes
   Fixpipe.nz2dn: yes
+  Fixpipe.nz2nd-to-l1: yes

@@ -479,3 +479,4 @@ apis:
   SetCtrlSpr.other-bits: yes
   Fixpipe.nz2dn: yes
   Fixpipe.nz2nd-to-l1: yes
+  asc_enable_hif8: yes

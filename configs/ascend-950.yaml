@@ -33,6 +33,7 @@ cube:
   nd_stride_unit: rows
   quant_shift: false
   load2d_through_v2: true  # headers
+  scales_wide_floats: true
 float:
   overflow: inf-nan
   overflow_switch: true

@@ -1,5 +1,6 @@
 /* The one way from an instruction to memory: bounds, observers, backend. */
 #include "isa/isa.h"
+#include "isa/sync/pipes.h"
 
 static const char *verb(unsigned access) {
     return access & ACCESS_WRITE ? "writes" : "reads";
@@ -82,6 +83,10 @@ void isa_check_bounds(const instruction *in, const ascsim_tensor *operand, uint6
 
 void isa_issue(const instruction *in, uop *op, const ascsim_tensor *operands, int count) {
     core *c = in->core;
+    if (UNLIKELY(c->isa.sync.held_pipes >> in->pipe & 1)) {
+        pipes_hold_work(in, op, operands, count);
+        return;
+    }
     ascsim_device *device = c->device;
     for (int i = 0; i < count; i++)
         op->address[i] += device_address(device, operands[i].data);

@@ -17,9 +17,7 @@ union asc_l13d_fmatrix_config {
 
 union asc_load3d_v2_config {
     uint64_t config = 0x10000;
-    __extension__ struct {
-        uint64_t rpt_stride : 16, rpt_time : 8, rpt_mode : 1;
-    };
+    __extension__ struct { uint64_t rpt_stride : 16, rpt_time : 8, rpt_mode : 1; };
 };
 
 inline void asc_set_l13d_fmatrix(const asc_l13d_fmatrix_config &fmatrix, ASCSIM_AT) {
@@ -50,8 +48,6 @@ inline void asc_set_l12l0_padding_val(uint64_t bits, ASCSIM_AT) {
     ascsim_set_pad_register(at, bits, true);
 }
 
-extern "C" void ascsim_pipe_barrier(ascsim_site at, ascsim_pipe pipe);
-
 /* The pointer says which of L0A and L0B is meant. */
 #define ASCSIM_LOAD3D(name, afterwards)                                                                      \
     template <typename T>                                                                                    \
@@ -59,9 +55,12 @@ extern "C" void ascsim_pipe_barrier(ascsim_site at, ascsim_pipe pipe);
               uint8_t stride_w, uint8_t stride_h, uint8_t filter_w, uint8_t filter_h, uint8_t dilation_w,    \
               uint8_t dilation_h, bool long_w, bool long_h, bool transpose, bool second_fmatrix,             \
               uint16_t channels, ASCSIM_AT) {                                                                \
-        ascsim_window window = {filter_w + 256u * long_w, filter_h + 256u * long_h, stride_w, stride_h, dilation_w, dilation_h}; \
-        ascsim_load3d_tile tile = {window, channels, m_start, m_extent, k_start, k_extent, transpose, second_fmatrix}; \
-        ascsim_load3d_v2_pro(at, ascsim_pointer_tensor(dst, ascsim::dtype_of<T>), ascsim_pointer_tensor(src, ascsim::dtype_of<T>), &tile); \
+        ascsim_window window = {                                                                             \
+            filter_w + 256u * long_w, filter_h + 256u * long_h, stride_w, stride_h, dilation_w, dilation_h}; \
+        ascsim_load3d_tile tile = {window,  channels, m_start,   m_extent,                                   \
+                                   k_start, k_extent, transpose, second_fmatrix};                            \
+        ascsim_load3d_v2_pro(at, ascsim_pointer_tensor(dst, ascsim::dtype_of<T>),                            \
+                             ascsim_pointer_tensor(src, ascsim::dtype_of<T>), &tile);                        \
         afterwards;                                                                                          \
     }
 

@@ -34,6 +34,7 @@ cube:
   quant_shift: false
   load2d_through_v2: true  # headers
   scales_wide_floats: true
+  nz_stride_unit: elements  # headers
 float:
   overflow: inf-nan
   overflow_switch: true

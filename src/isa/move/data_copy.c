@@ -1,4 +1,5 @@
 /* DataCopy by element count and by bursts. */
+#include "isa/cube/l0c_copy.h"
 #include "isa/move/move.h"
 
 enum {
@@ -99,9 +100,8 @@ void ascsim_data_copy_bursts(ascsim_site at, ascsim_tensor dst, ascsim_tensor sr
 
 void ascsim_data_copy_enhanced(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascsim_bursts bursts,
                                const ascsim_copy_enhanced *enhanced) {
-    (void)enhanced;
     if (src.space == ASCSIM_L0C || dst.space == ASCSIM_L0C)
-        ascsim_not_implemented(at, "DataCopy with L0C");
+        cube_copy_l0c(at, dst, src, bursts, enhanced);
     else
         ascsim_data_copy_bursts(at, dst, src, bursts);
 }

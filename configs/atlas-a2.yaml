@@ -23,6 +23,7 @@ buffers:
   fixpipe: 7 KiB
   system_workspace: 16 MiB
   l0b_mx: 16 KiB  # the index buffer of MmadWithSparse
+  platform_reserved: 256  # headers
 cube:
   l0a_layout: zz
   k_direction_align: true

@@ -9,6 +9,7 @@ compile:
   macros: [__CCE_AICORE__=200, __DAV_M200_VEC__]
 cores:
   count: 7
+  further_vector: 7
 buffers:
   ub: 256 KiB
   ub_scratch: 248 KiB  # headers

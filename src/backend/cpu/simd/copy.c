@@ -1,30 +1,217 @@
+/* A copy is sorted and merged into as few loops as it allows. The two innermost form a plane, for which one of
+ * a few kernels is picked. */
 #include "uop/kinds/copy.h"
-#include "backend/cpu/simd/simd.h"
+#include "backend/cpu/simd/runs.h"
+#include "uop/kinds/fill.h"
 
-ALWAYS_INLINE void copy_runs(uint8_t *dst, const uint8_t *src, const uop_copy *op, size_t run) {
-    int64_t dst_stride = op->dst_stride[0], src_stride = op->src_stride[0];
-    for (uint32_t i = op->loops.count[0]; i--; dst += dst_stride, src += src_stride)
-        memmove(dst, src, run);
+#include <stdlib.h>
+
+/* `rows` rows of `columns` runs, as the destination has them. */
+typedef struct plane {
+    int64_t columns, dst_column, src_column;
+    int64_t rows, dst_row, src_row;
+    size_t run;
+} plane;
+
+typedef void plane_kernel(uint8_t *dst, const uint8_t *src, const plane *p);
+
+ALWAYS_INLINE void copy_plane(uint8_t *dst, const uint8_t *src, plane p, size_t run) {
+    for (int64_t row = 0; row < p.rows; row++) {
+        uint8_t *to = dst + row * p.dst_row;
+        const uint8_t *from = src + row * p.src_row;
+#pragma GCC unroll 4
+        for (int64_t column = 0; column < p.columns; column++)
+            memmove(to + column * p.dst_column, from + column * p.src_column, run);
+    }
 }
 
-static void copy_loop(uint8_t *dst, const uint8_t *src, const uop_copy *op, uint32_t dim) {
-    if (dim) {
-        for (uint32_t i = 0; i < op->loops.count[dim]; i++)
-            copy_loop(dst + i * op->dst_stride[dim], src + i * op->src_stride[dim], op, dim - 1);
-    } else if (op->run == 32) {
-        copy_runs(dst, src, op, 32);
-    } else {
-        copy_runs(dst, src, op, op->run);
+static void copy_any(uint8_t *dst, const uint8_t *src, const plane *shape) {
+    plane p = *shape;
+    for (int64_t row = 0; row < p.rows; row++)
+        for (int64_t column = 0; column < p.columns; column++)
+            copy_bytes(dst + row * p.dst_row + column * p.dst_column,
+                       src + row * p.src_row + column * p.src_column, p.run);
+}
+
+/* Each row repeats one element. */
+static void broadcast(uint8_t *dst, const uint8_t *src, const plane *shape) {
+    plane p = *shape;
+    uint32_t bits = (uint32_t)p.run * 8;
+    uint64_t ones = fill_pattern(1, bits);
+    for (int64_t row = 0; row < p.rows; row++)
+        fill_bytes(dst + row * p.dst_row, load_element(src + row * p.src_row, bits, 0) * ones, p.columns * p.run);
+}
+
+/* A vector holds SQUARES squares side by side, whose rows have 16 bytes. */
+#if defined(__AVX2__)
+typedef __m256i square_row;
+enum {
+    SQUARES = 2
+};
+
+ALWAYS_INLINE square_row load_squares(const uint8_t *first, const uint8_t *last) {
+    return _mm256_loadu2_m128i((const void *)last, (const void *)first);
+}
+
+#define ZIP(half, a, b, size)                                                                                \
+    ((size) == 1   ? _mm256_unpack##half##_epi8(a, b)                                                        \
+     : (size) == 2 ? _mm256_unpack##half##_epi16(a, b)                                                       \
+     : (size) == 4 ? _mm256_unpack##half##_epi32(a, b)                                                       \
+                   : _mm256_unpack##half##_epi64(a, b))
+#define ZIP_LOW(a, b, size) ZIP(lo, a, b, size)
+#define ZIP_HIGH(a, b, size) ZIP(hi, a, b, size)
+#else
+typedef uint8x16_t square_row;
+enum {
+    SQUARES = 1
+};
+
+ALWAYS_INLINE square_row load_squares(const uint8_t *first, const uint8_t *last) {
+    (void)last;
+    return vld1q_u8(first);
+}
+
+#define ZIP(half, a, b, size)                                                                                \
+    ((size) == 1   ? vzip##half##q_u8(a, b)                                                                  \
+     : (size) == 2 ? (square_row)vzip##half##q_u16((uint16x8_t)(a), (uint16x8_t)(b))                         \
+     : (size) == 4 ? (square_row)vzip##half##q_u32((uint32x4_t)(a), (uint32x4_t)(b))                         \
+                   : (square_row)vzip##half##q_u64((uint64x2_t)(a), (uint64x2_t)(b)))
+#define ZIP_LOW(a, b, size) ZIP(1, a, b, size)
+#define ZIP_HIGH(a, b, size) ZIP(2, a, b, size)
+#endif
+
+/* Zipping the upper half of the rows with the lower, once for each bit of an index, transposes a square. */
+ALWAYS_INLINE void transpose_squares(uint8_t *dst, const uint8_t *src, int64_t dst_row, int64_t src_column,
+                                     int size) {
+    const int64_t side = 16 / size;
+    square_row rows[16], zipped[16];
+#pragma GCC unroll 16
+    for (int64_t i = 0; i < side; i++)
+        rows[i] = load_squares(src + i * src_column, src + (i + (SQUARES - 1) * side) * src_column);
+#pragma GCC unroll 4
+    for (int64_t bit = 1; bit < side; bit *= 2) {
+#pragma GCC unroll 8
+        for (int64_t i = 0; i < side / 2; i++) {
+            zipped[2 * i] = ZIP_LOW(rows[i], rows[i + side / 2], size);
+            zipped[2 * i + 1] = ZIP_HIGH(rows[i], rows[i + side / 2], size);
+        }
+#pragma GCC unroll 16
+        for (int64_t i = 0; i < side; i++)
+            rows[i] = zipped[i];
     }
+#pragma GCC unroll 16
+    for (int64_t i = 0; i < side; i++)
+        memcpy(dst + i * dst_row, &rows[i], sizeof(square_row));
+}
+
+/* Columns are contiguous in the destination and rows in the source. The last tile of each overlaps the one
+ * before. Bands of columns keep the source's cache lines in use. */
+ALWAYS_INLINE void transpose_plane(uint8_t *dst, const uint8_t *src, plane p, int size) {
+    const int64_t height = 16 / size, width = SQUARES * height, band = 64 / size;
+    for (int64_t start = 0; start < p.columns; start += band)
+        for (int64_t next_row = 0; next_row < p.rows; next_row += height)
+            for (int64_t next = start; next < MIN(start + band, p.columns); next += width) {
+                int64_t row = MIN(next_row, p.rows - height), column = MIN(next, p.columns - width);
+                transpose_squares(dst + row * p.dst_row + column * size, src + column * p.src_column + row * size,
+                                  p.dst_row, p.src_column, size);
+            }
+}
+
+/* The same for blocks, as in ND2NZ: four at a time fill whole cache lines. */
+static void transpose_blocks(uint8_t *dst, const uint8_t *src, const plane *shape) {
+    plane p = *shape;
+    for (int64_t next = 0; next < p.columns; next += 4) {
+        int64_t column = MIN(next, p.columns - 4);
+        for (int64_t row = 0; row < p.rows; row++) {
+            vblock *to = (vblock *)(dst + row * p.dst_row) + column;
+            const uint8_t *from = src + column * p.src_column + row * 32;
+#pragma GCC unroll 4
+            for (int64_t i = 0; i < 4; i++)
+                to[i] = *(const vblock *)(from + i * p.src_column);
+        }
+    }
+}
+
+static void copy_blocks(uint8_t *dst, const uint8_t *src, const plane *shape) {
+    plane p = *shape;
+    for (int64_t row = 0; row < p.rows; row++)
+#pragma GCC unroll 4
+        for (int64_t column = 0; column < p.columns; column++)
+            *(vblock *)(dst + row * p.dst_row + column * p.dst_column) =
+                *(const vblock *)(src + row * p.src_row + column * p.src_column);
+}
+
+#define ELEMENT_KERNELS(size)                                                                                \
+    static void copy_##size(uint8_t *dst, const uint8_t *src, const plane *p) {                              \
+        copy_plane(dst, src, *p, size);                                                                      \
+    }                                                                                                        \
+    static void transpose_##size(uint8_t *dst, const uint8_t *src, const plane *p) {                         \
+        transpose_plane(dst, src, *p, size);                                                                 \
+    }
+ELEMENT_KERNELS(1)
+ELEMENT_KERNELS(2)
+ELEMENT_KERNELS(4)
+ELEMENT_KERNELS(8)
+
+static plane_kernel *pick_kernel(const plane *p) {
+    static plane_kernel *const copies[] = {[1] = copy_1, [2] = copy_2, [4] = copy_4, [8] = copy_8};
+    static plane_kernel *const transposes[] = {
+        [1] = transpose_1, [2] = transpose_2, [4] = transpose_4, [8] = transpose_8};
+    int64_t run = (int64_t)p->run;
+    bool dense = p->dst_column == run, transposed = dense && p->src_row == run;
+    if (run == 32)
+        return transposed && p->columns >= 4 ? transpose_blocks : copy_blocks;
+    if (run > 8 || !copies[run])
+        return copy_any;
+    if (dense && !p->src_column)
+        return broadcast;
+    return transposed && p->rows * run >= 16 && p->columns * run >= (int64_t)sizeof(square_row) ? transposes[run]
+                                                                                              : copies[run];
+}
+
+static void swap_loops(uop_copy *op, uint32_t a, uint32_t b) {
+    uint32_t count = op->loops.count[a];
+    int64_t dst_stride = op->dst_stride[a], src_stride = op->src_stride[a];
+    op->loops.count[a] = op->loops.count[b];
+    op->dst_stride[a] = op->dst_stride[b];
+    op->src_stride[a] = op->src_stride[b];
+    op->loops.count[b] = count;
+    op->dst_stride[b] = dst_stride;
+    op->src_stride[b] = src_stride;
+}
+
+/* Puts the loops in the destination's order, except that one which is contiguous in the source comes second. */
+static void arrange_loops(uop_copy *op) {
+    for (uint32_t sorted = 1; sorted < op->loops.dims; sorted++)
+        for (uint32_t d = sorted; d && llabs(op->dst_stride[d]) < llabs(op->dst_stride[d - 1]); d--)
+            swap_loops(op, d, d - 1);
+    copy_simplify(op);
+    for (uint32_t d = 2; d < op->loops.dims; d++)
+        if (op->src_stride[d] == (int64_t)op->run)
+            swap_loops(op, 1, d);
+    while (op->loops.dims < 2)
+        copy_repeat(op, 1, 0, 0);
+}
+
+static __attribute__((noinline)) void copy_loops(uint8_t *dst, const uint8_t *src, const uop_copy *given) {
+    uop_copy op = *given;
+    arrange_loops(&op);
+    plane p = {op.loops.count[0], op.dst_stride[0], op.src_stride[0], op.loops.count[1],
+               op.dst_stride[1],  op.src_stride[1], op.run};
+    plane_kernel *kernel = pick_kernel(&p);
+    odometer at = {0};
+    do
+        kernel(dst + at.dst, src + at.src, &p);
+    while (odometer_step(&at, &op.loops, 2, op.dst_stride, op.src_stride));
 }
 
 FAST_PATH(copy) {
     const uop_copy *op = (const uop_copy *)head;
     uint8_t *dst = memory + head->address[0], *src = memory + head->address[1];
-    if (head->flags & UOP_SERIAL)
+    if (head->flags & UOP_SERIAL && (op->loops.dims || dst > src))
         return false;
     if (op->loops.dims)
-        copy_loop(dst, src, op, op->loops.dims - 1);
+        copy_loops(dst, src, op);
     else
         memmove(dst, src, op->run);
     return true;

@@ -8,6 +8,7 @@
 #include <ascsim/kernel.h>
 #include <ascsim/load3d.h>
 #include <ascsim/move.h>
+#include <ascsim/move_native.h>
 #include <ascsim/opencl.h>
 #include <ascsim/probe.h>
 #include <ascsim/reorder.h>

@@ -7,6 +7,7 @@
 
 #include <ascsim/kernel.h>
 #include <ascsim/move_atomic.h>
+#include <ascsim/move_image.h>
 #include <ascsim/move_layout.h>
 
 ASCSIM_BEGIN_API

@@ -71,13 +71,13 @@ static void copy_count(const transfer *t, uint64_t elements) {
     issue(t, &op);
 }
 
-static void copy_bursts(const transfer *t, ascsim_bursts bursts) {
+void move_copy_bursts(const transfer *t, ascsim_bursts bursts, int64_t unit) {
     const instruction *in = &t->in;
     isa_require_range(in, "blockCount", bursts.count, 0, MAX_BURSTS);
     isa_require_range(in, "blockLen", bursts.length, 0, UINT16_MAX);
     move_require_stride(in, "srcStride", bursts.count, bursts.src_gap, 0, UINT16_MAX);
     move_require_stride(in, "dstStride", bursts.count, bursts.dst_gap, 0, UINT16_MAX);
-    int64_t unit = burst_unit(t), run = bursts.length * unit;
+    int64_t run = bursts.length * unit;
     if (t->dst.space == ASCSIM_FIXPIPE && bursts.count > 1)
         report(in->core, RULE_UNDOCUMENTED, in->site,
                "the vendor's pages disagree on strides towards the fixpipe buffer; here they are gaps");
@@ -95,7 +95,7 @@ void ascsim_data_copy(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, uint
 void ascsim_data_copy_bursts(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascsim_bursts bursts) {
     transfer t;
     if (move_begin(&t, at, "DataCopy", FORM_BURSTS, dst, src))
-        copy_bursts(&t, bursts);
+        move_copy_bursts(&t, bursts, burst_unit(&t));
 }
 
 void ascsim_data_copy_enhanced(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascsim_bursts bursts,
@@ -146,6 +146,6 @@ void ascsim_l1_to_ub_bursts(ascsim_site at, ascsim_tensor dst, ascsim_tensor src
     transfer t;
     if (!begin_l1_to_ub(&t, at, FORM_BURSTS, dst, src, sub_block))
         return;
-    copy_bursts(&t, bursts);
+    move_copy_bursts(&t, bursts, burst_unit(&t));
     end_l1_to_ub(&t, sub_block);
 }

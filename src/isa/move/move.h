@@ -66,6 +66,9 @@ void move_require_multiple(const instruction *in, rule_id rule, const char *what
 /* Issues the copy, simplifying it on the way. A store to global memory obeys the atomic mode. */
 void move_copy(const transfer *t, uop_copy *op);
 
+/* DataCopyParams, where the length and the destination's gap count units of `unit` bytes. */
+void move_copy_bursts(const transfer *t, ascsim_bursts bursts, int64_t unit);
+
 /* Fills what `shape` would write, with one element of `bits` bits. */
 void move_fill(const instruction *in, ascsim_tensor dst, const uop_copy *shape, uint64_t element,
                uint32_t bits);

@@ -24,11 +24,29 @@ typedef struct atomic_register {
     register_origin origin;
 } atomic_register;
 
+typedef struct aipp_register {
+    ascsim_aipp settings;
+    register_origin origin;
+} aipp_register;
+
+typedef struct bits_register {
+    uint64_t bits;
+    register_origin origin;
+} bits_register;
+
+typedef struct nddma_registers {
+    bits_register src_stride[ASCSIM_NDDMA_DIMS], pad_counts, pad;
+    uint32_t dst_stride[ASCSIM_NDDMA_DIMS]; /* written together with the source's */
+} nddma_registers;
+
 typedef struct move_state {
     copy_pad_register pad;
     loop_register loops[ASCSIM_LOOP_PATH_COUNT];
     atomic_register atomic;
     uint64_t store_atomic_config;
+    aipp_register aipp;
+    bits_register nz;
+    nddma_registers nddma;
 } move_state;
 
 #endif

@@ -1,6 +1,7 @@
 /* DataCopy, DataCopyPad, Fill and the atomic mode. */
 #pragma once
 
+#include "move_image.h"
 #include "move_params.h"
 #include "tensor.h"
 

@@ -42,8 +42,14 @@ typedef struct ascsim_slice {
     uint32_t first, last, gap, blocks, size;
 } ascsim_slice;
 
-void ascsim_copy_slice(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, const ascsim_slice *dst_slices,
-                       const ascsim_slice *src_slices, uint32_t dims);
+/* One entry for each dimension. `shape`, unless it is NULL, gives the sizes if the first slice's is 0. */
+typedef struct ascsim_slices {
+    const ascsim_slice *slices;
+    const uint32_t *shape;
+} ascsim_slices;
+
+void ascsim_copy_slice(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascsim_slices dst_slices,
+                       ascsim_slices src_slices, uint32_t dims);
 
 /* NdDmaParams and NdDmaConfig. Dimension 0 is the innermost, and all is in elements. */
 typedef struct ascsim_nddma {

@@ -78,6 +78,10 @@ typedef struct ascsim_nddma_sizes {
 void ascsim_native_copy_nddma(ascsim_site at, ascsim_tensor dst, ascsim_tensor src,
                               const ascsim_nddma_sizes *sizes);
 
+/* asc_set_store_atomic_config_v2: the same register as the first form, with its own numbers and a type of 4
+ * bits. */
+void ascsim_native_set_store_atomic_v2(ascsim_site at, uint32_t type, uint32_t op);
+
 ASCSIM_END_API
 
 #endif

@@ -1,5 +1,6 @@
 /* Setting L1, L0A, L0B or global memory to one value. */
 #include "isa/move/move.h"
+#include "isa/sync/pipes.h"
 
 static void require_fillable(const instruction *in, ascsim_tensor dst) {
     const ascsim_profile *profile = in->core->profile;
@@ -46,7 +47,8 @@ void ascsim_fill_global(ascsim_site at, ascsim_tensor dst, uint64_t elements, as
     isa_require_range(&in, "size", (int64_t)elements, 0, MAX_40_BITS);
     if (in.core->isa.move.atomic.dtype)
         ascsim_not_implemented(at, "InitGlobalMemory while the atomic mode is on");
+    flag_pass(in.core, at, in.name, ASCSIM_PIPE_V, ASCSIM_PIPE_MTE3);
     uop_copy shape = copy_at(0, 0, (int64_t)elements * tensor_bits(dst) / 8);
     move_fill(&in, dst, &shape, value.bits, ascsim_dtype_bits(value.dtype));
-    NOTIFY(in.core->device, EVENT_BARRIER, .pipe = in.pipe, .core = in.core, .site = at, .name = in.name);
+    pipes_barrier(in.core, at, in.name, in.pipe);
 }

@@ -236,3 +236,13 @@ void ascsim_native_copy_nddma(ascsim_site at, ascsim_tensor dst, ascsim_tensor s
     src.dtype = dst.dtype = element_bytes(src) == 1 ? ASCSIM_UINT8 : src.dtype;
     ascsim_copy_nddma(at, dst, src, &layout);
 }
+
+void ascsim_native_set_store_atomic_v2(ascsim_site at, uint32_t type, uint32_t op) {
+    instruction in;
+    if (!isa_begin(&in, at, "asc_set_store_atomic_config_v2", API_SetStoreAtomicConfig, ASCSIM_CORE_BOTH,
+                   ASCSIM_PIPE_S))
+        return;
+    isa_require_range(&in, "type", type, 0, 15);
+    isa_require_range(&in, "op", op, 0, 7);
+    in.core->isa.move.store_atomic_config = type | op << 4;
+}

@@ -7,14 +7,14 @@ typedef struct slice_walk {
     uint32_t count[ASCSIM_SLICE_DIMS];
 } slice_walk;
 
-static slice_walk measure(const instruction *in, ascsim_tensor tensor, const ascsim_slice *slices,
-                          uint32_t dims) {
+static slice_walk measure(const instruction *in, ascsim_tensor tensor, ascsim_slices given, uint32_t dims) {
     slice_walk walk = {0};
     int64_t step = element_bytes(tensor);
     for (uint32_t d = 0; d < dims; d++) {
-        const ascsim_slice *s = &slices[d];
+        const ascsim_slice *s = &given.slices[d];
+        uint32_t size = given.slices[0].size || !given.shape ? s->size : given.shape[d];
         isa_require_range(in, "burstLen", s->blocks, 1, d ? 1 : UINT16_MAX);
-        isa_require_range(in, "endIndex", s->last, s->first, s->size || d + 1 < dims ? s->size : UINT32_MAX);
+        isa_require_range(in, "endIndex", s->last, s->first, size || d + 1 < dims ? size : UINT32_MAX);
         isa_require_range(in, "the bytes that the slices span", (int64_t)MIN((double)step * s->last, 0x1p62),
                           0, MAX_40_BITS);
         int64_t piece = d ? 1 : (int64_t)s->blocks * BLOCK_BYTES / step;
@@ -32,7 +32,7 @@ static slice_walk measure(const instruction *in, ascsim_tensor tensor, const asc
             move_require_multiple(in, RULE_MISALIGNED, "a stride of the slice in UB", walk.stride[d],
                                   BLOCK_BYTES);
         }
-        step = (int64_t)MIN((double)step * s->size, 0x1p41);
+        step = (int64_t)MIN((double)step * size, 0x1p41);
     }
     return walk;
 }
@@ -53,14 +53,14 @@ static void copy_dims(const transfer *t, const slice_walk *dst, const slice_walk
     }
 }
 
-void ascsim_copy_slice(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, const ascsim_slice *dst_slices,
-                       const ascsim_slice *src_slices, uint32_t dims) {
+void ascsim_copy_slice(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascsim_slices dst_slices,
+                       ascsim_slices src_slices, uint32_t dims) {
     transfer t;
     if (!move_begin(&t, at, "DataCopy", FORM_SLICE, dst, src))
         return;
     isa_require_range(&t.in, "dimValue", dims, 1, ASCSIM_SLICE_DIMS);
-    isa_require_range(&t.in, "the destination's burstLen", dst_slices[0].blocks, src_slices[0].blocks,
-                      src_slices[0].blocks);
+    isa_require_range(&t.in, "the destination's burstLen", dst_slices.slices[0].blocks,
+                      src_slices.slices[0].blocks, src_slices.slices[0].blocks);
     slice_walk to = measure(&t.in, dst, dst_slices, dims), from = measure(&t.in, src, src_slices, dims);
     for (uint32_t d = 0; d < dims; d++)
         if (to.count[d] < from.count[d] || (d && to.count[d] != from.count[d]))
@@ -68,5 +68,5 @@ void ascsim_copy_slice(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, con
                       "%s: in dimension %u the source has %u pieces, but the destination has %u", t.in.name,
                       d, from.count[d], to.count[d]);
     copy_dims(&t, &to, &from, dims,
-              copy_at(to.start, from.start, (int64_t)src_slices[0].blocks * BLOCK_BYTES));
+              copy_at(to.start, from.start, (int64_t)src_slices.slices[0].blocks * BLOCK_BYTES));
 }

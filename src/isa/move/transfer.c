@@ -1,5 +1,6 @@
 /* The paths between the memories, and the way from a copy's shape to micro-operations. */
 #include "isa/move/move.h"
+#include "isa/sync/pipes.h"
 #include "uop/kinds/fill.h"
 
 typedef struct copy_path {
@@ -60,6 +61,11 @@ static __attribute__((cold, noinline)) void check_unlisted_type(const instructio
            in->name, in->core->profile->id);
 }
 
+/* Such a copy from UB to L1 first waits for the vector pipe. */
+static bool runs_in_software(const instruction *in, copy_form form) {
+    return form == FORM_PAD || form == FORM_ND2NZ || in->core->profile->ub_to_l1_through_gm;
+}
+
 bool move_begin(transfer *t, ascsim_site at, const char *name, copy_form form, ascsim_tensor dst,
                 ascsim_tensor src) {
     t->dst = dst;
@@ -76,6 +82,8 @@ bool move_begin(transfer *t, ascsim_site at, const char *name, copy_form form, a
     isa_require_place(in, "the destination", dst, (ascsim_space)dst.space, path->dst_alignment);
     isa_require_place(in, "the source", src, (ascsim_space)src.space,
                       src.space == ASCSIM_GM ? 1 : BLOCK_BYTES);
+    if (UNLIKELY(src.space == ASCSIM_UB && dst.space == ASCSIM_L1 && runs_in_software(in, form)))
+        flag_pass(in->core, at, name, ASCSIM_PIPE_V, ASCSIM_PIPE_MTE3);
     return true;
 }
 

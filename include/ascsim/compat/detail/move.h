@@ -70,8 +70,9 @@ void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src, const Nz2Nd
 template <typename T, template <typename> class Dst, template <typename> class Src>
 void DataCopy(const Dst<T> &dst, const Src<T> &src, const SliceInfo dstSlices[], const SliceInfo srcSlices[],
               uint32_t dims = 1, ASCSIM_AT) {
-    ascsim_copy_slice(at, dst.raw(), src.raw(), reinterpret_cast<const ascsim_slice *>(dstSlices),
-                      reinterpret_cast<const ascsim_slice *>(srcSlices), dims);
+    ascsim_copy_slice(at, dst.raw(), src.raw(),
+                      {reinterpret_cast<const ascsim_slice *>(dstSlices), dst.GetShapeInfo().shape},
+                      {reinterpret_cast<const ascsim_slice *>(srcSlices), src.GetShapeInfo().shape}, dims);
 }
 
 template <typename T, uint8_t dim, const NdDmaConfig &config = kDefaultNdDmaConfig>

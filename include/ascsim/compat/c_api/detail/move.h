@@ -267,7 +267,7 @@ inline void asc_set_store_atomic_config_v1(uint16_t type, uint16_t op, ASCSIM_AT
 }
 
 inline void asc_set_store_atomic_config_v2(uint16_t type, uint16_t op, ASCSIM_AT) {
-    ascsim_set_store_atomic_config(at, type, op);
+    ascsim_native_set_store_atomic_v2(at, type, op);
 }
 
 inline void asc_get_store_atomic_config(asc_store_atomic_config &config, ASCSIM_AT) {

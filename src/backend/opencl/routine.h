@@ -6,8 +6,25 @@
 #include "backend/opencl/platform.h"
 #include "uop/uop.h"
 
+/* TUNED(name, kind, definitions): kernels/KIND.cl, compiled after the definitions. */
+#define TUNED_ROUTINES(TUNED)                                                                                \
+    TUNED(copy, copy, "")                                                                                    \
+    TUNED(fill, fill, "")                                                                                    \
+    TUNED(pixels, img2col, "")                                                                               \
+    TUNED(transpose16, fractal_transpose, "")                                                                \
+    TUNED(product8, mmad, "#define BITS 8")                                                                  \
+    TUNED(product16, mmad, "#define BITS 16")                                                                \
+    TUNED(product32, mmad, "#define BITS 32")
+
 enum {
-    ROUTINE_COUNT = UOP_KIND_COUNT,
+    LAST_PLAIN_ROUTINE = UOP_KIND_COUNT - 1,
+#define TUNED(name, kind, definitions) ROUTINE_##name,
+    TUNED_ROUTINES(TUNED)
+#undef TUNED
+    ROUTINE_COUNT
+};
+
+enum {
     MAX_SLICES = 4096
 };
 

@@ -1,5 +1,12 @@
 # Gives the build tree the shape of an installed one, so that ascsim-cc and find_package(ASC) work from either.
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+if(IS_SYMLINK "${PROJECT_BINARY_DIR}/include")
+  file(REMOVE "${PROJECT_BINARY_DIR}/include")
+endif()
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
+if(NOT EXISTS "${PROJECT_BINARY_DIR}/include/ascsim")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include/ascsim" "${PROJECT_BINARY_DIR}/include/ascsim" SYMBOLIC)
+endif()
+include(cmake/Aliases.cmake)
 
 # Writes the package of the CMake language ASC. `to_programs` leads from the package to ascsim-cc's folder.
 function(ascsim_write_asc_package folder to_programs to_headers to_libraries)

@@ -44,6 +44,8 @@ bool ascsim_host_allocate(ascsim_site at, ascsim_memory_kind kind, size_t bytes,
         *made = (block){*memory, bytes, kind, at, blocks};
         blocks = made;
     }
+    if (*memory && kind == ASCSIM_MEMORY_SHARED && device->backend->expose)
+        device->backend->expose(device->backend, device_address(device, *memory), bytes);
     return host_unlock(*memory);
 }
 
@@ -96,7 +98,7 @@ static bool copy(ascsim_site at, ascsim_device *device, void *to, const void *fr
     static const char *const names[] = {"host to host", "host to device", "device to host",
                                         "device to device"};
     unsigned actual = 2 * on_device(device, from) + on_device(device, to);
-    /* The vendor's own programs name the wrong direction, which its runtime works out from the pointers. */
+    /* Some of the vendor's examples name the wrong direction, so only a copy that misses the device fails. */
     bool crosses = direction == ASCSIM_HOST_TO_DEVICE || direction == ASCSIM_DEVICE_TO_HOST;
     if (crosses && actual == ASCSIM_HOST_TO_HOST && !ascsim_is_global(device, to) &&
         !ascsim_is_global(device, from))
@@ -124,15 +126,9 @@ bool ascsim_host_fill(ascsim_site at, void *to, size_t room, int byte, size_t by
                                              : memset(to, byte, bytes) != NULL);
 }
 
-void host_exchange_shared(ascsim_site at, ascsim_device *device, bool to_device) {
-    for (const block *b = blocks; b; b = b->next) {
-        if (b->kind != ASCSIM_MEMORY_SHARED)
-            continue;
-        void *staged = must(malloc(b->bytes));
-        if (to_device)
-            ascsim_upload(at, device, b->start, memcpy(staged, b->start, b->bytes), b->bytes);
-        else if (ascsim_download(at, device, staged, b->start, b->bytes))
-            memcpy(b->start, staged, b->bytes);
-        free(staged);
-    }
+void host_publish_shared(ascsim_site at, ascsim_device *device) {
+    for (const block *b = blocks; b; b = b->next)
+        if (b->kind == ASCSIM_MEMORY_SHARED)
+            NOTIFY(device, EVENT_HOST_WRITE, .site = at,
+                   .memory = {device_address(device, b->start), b->bytes});
 }

@@ -1,21 +1,27 @@
 /* The process's device: which product it is, and when it opens and closes. */
 #include "host/host.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static ascsim_device *the_device;
 static const char *kernel_product;
 static uint32_t kernel_arch;
 
-static __attribute__((noreturn)) PRINTF_LIKE(1, 2) void give_up(const char *format, ...) {
+/* `ascsim run` names a file by which to tell this status from a program's own. */
+void host_refuse(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     fputs("ascsim: error: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);
+    const char *sign = getenv("ASCSIM_REFUSAL");
+    if (sign)
+        close(open(sign, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
     exit(2);
 }
 
@@ -45,9 +51,10 @@ static void set_default(const char *variable, const char *value) {
 
 static void require_arch(void) {
     if (the_device && kernel_arch && the_device->profile->arch != kernel_arch)
-        give_up("the kernels were compiled for %s (dav-%u) and cannot run as %s (dav-%u); build them again "
-                "for that product, or unset ASCSIM_PRODUCT",
-                kernel_product, kernel_arch, the_device->profile->id, the_device->profile->arch);
+        host_refuse(
+            "the kernels were compiled for %s and cannot run as %s, which is dav-%u; build them again "
+            "for that product, or unset ASCSIM_PRODUCT",
+            kernel_product, the_device->profile->id, the_device->profile->arch);
 }
 
 void ascsim_host_built_for(const char *product, int arch, int auto_sync) {
@@ -58,8 +65,8 @@ void ascsim_host_built_for(const char *product, int arch, int auto_sync) {
     if (!arch)
         return;
     if (kernel_arch && kernel_arch != (uint32_t)arch)
-        give_up("this program has kernels for both %s and %s; build them all for one product", kernel_product,
-                product);
+        host_refuse("this program has kernels for both %s and %s; build them all for one product",
+                    kernel_product, product);
     kernel_product = product;
     kernel_arch = (uint32_t)arch;
     require_arch();
@@ -77,7 +84,7 @@ ascsim_device *host_lock(void) {
         arrange_exit();
         the_device = ascsim_device_open(NULL, &error);
         if (!the_device)
-            give_up("%s", error.message);
+            host_refuse("%s", error.message);
         require_arch();
     }
     return the_device;
@@ -92,4 +99,10 @@ ascsim_device *ascsim_host_device(void) {
     ascsim_device *device = host_lock();
     host_unlock(true);
     return device;
+}
+
+void ascsim_host_not_implemented(ascsim_site at, const char *what) {
+    host_unlock(
+        report_host(host_lock(), RULE_NOT_IMPLEMENTED, at, "%s is not implemented in ascsim yet", what));
+    exit(1);
 }

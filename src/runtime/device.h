@@ -36,6 +36,7 @@ struct ascsim_device {
     core **cores;
     size_t core_count;
     uint64_t launches;
+    void (*on_switch)(core *c, bool entering); /* if set, called round each turn that a core gets */
 
     bool checks, auto_sync, quiet;
     ascsim_severity levels[RULE_COUNT];

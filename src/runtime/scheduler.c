@@ -55,7 +55,11 @@ static void resume(core *c) {
     ascsim_block_index = c->block;
     ascsim_block_count = c->launch->blocks;
     ascsim_core_type = !c->profile->vectors_per_cube ? 0 : MIN(c->kind, ASCSIM_CORE_VECTOR);
+    if (c->device->on_switch)
+        c->device->on_switch(c, true);
     fiber_enter(c->fiber);
+    if (c->device->on_switch)
+        c->device->on_switch(c, false);
     running_core = NULL;
 }
 

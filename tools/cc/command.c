@@ -1,8 +1,9 @@
 #include "cc/command.h"
 
+#include "cc/rewriter/rewrite.h"
+#include "common/cache.h"
 #include "common/layout.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -13,6 +14,10 @@ static const char usage[] =
     "  --product NAME           a profile id, SoC name or YAML file (default ASCSIM_PRODUCT, or atlas-a2)\n"
     "  --npu-arch dav-NNNN      the product of that architecture, or ASCSIM_PRODUCT if it is one\n"
     "  --kernel-type TYPE       for kernels that state none: vector, cube, mix-1-2, mix-1-1 or any\n"
+    "  --tiling-key N           the key that TILING_KEY_IS and TILING_KEY_VAR see\n"
+    "  --tiling STRUCT|HEADER   the struct of GET_TILING_DATA, or a host header with its field macros\n"
+    "  --kernel NAME            generate a main() that launches this kernel of the first source\n"
+    "  --cache                  reuse earlier results from ASCSIM_CACHE, or ~/.cache/ascsim\n"
     "  --cce-auto-sync=off      check the kernels as if the compiler added no ordering\n"
     "  --verbose                print each command that is run\n\n"
     "Other options go to the C++ compiler, which ASCSIM_CXX names. The default is -O2 -g1 -std=gnu++17.\n";
@@ -50,16 +55,6 @@ static const struct {
     {"*", USE_COMPILE, false},
 };
 
-static bool matches(const char *word, const char *patterns) {
-    words list = {0};
-    words_split(&list, "", patterns);
-    bool found = false;
-    for (size_t i = 0; i < list.count && !found; i++)
-        found = fnmatch(list.items[i], word, 0) == 0;
-    words_free(&list);
-    return found;
-}
-
 typedef struct reader {
     char **next;
     const char *language; /* from -x */
@@ -81,16 +76,34 @@ static bool take(reader *r, const char *name, const char **value) {
 
 static void add_input(cc_command *c, const char *path, const char *language) {
     bool stated = language && strcmp(language, "none") != 0;
-    if (stated || matches(path, "*.[aA][sS][cC] *.cce *.[cC][pP][pP] *.cc *.cxx *.c++ *.[cC]"))
+    if (stated || word_matches(path, "*.[aA][sS][cC] *.cce *.[cC][pP][pP] *.cc *.cxx *.c++ *.[cC]"))
         *APPEND(c->sources, c->source_count) =
-            (cc_source){path, stated ? strcmp(language, "c") == 0 : matches(path, "*.c"), c->link.count};
+            (cc_source){path, stated ? strcmp(language, "c") == 0 : word_matches(path, "*.c"), c->link.count};
     words_add(&c->link, path);
+}
+
+/* The vendor's own headers, where they are installed, must not hide ascsim's. */
+static void drop_toolkit_folders(words *flags) {
+    for (size_t i = 0; i < flags->count; i++) {
+        char **word = &flags->items[i];
+        size_t skip = word_matches(*word, "-I?*") ? 2 : 0;
+        if (!skip && !(i && word_matches(word[-1], "-I -isystem")))
+            continue;
+        char *runtime = text_format("%s/acl/acl_mdl.h", *word + skip);
+        char *kernel = text_format("%s/kernel_operator_data_copy_intf.h", *word + skip);
+        if (access(runtime, F_OK) == 0 || access(kernel, F_OK) == 0) {
+            free(*word);
+            *word = text_format("%s%s/ascsim/compat", skip ? "-I" : "", layout_get()->headers);
+        }
+        free(runtime);
+        free(kernel);
+    }
 }
 
 static void pass_on(cc_command *c, reader *r) {
     words *lists[] = {&c->preprocess, &c->dependencies, &c->compile, &c->link, NULL};
     size_t i = 0;
-    while (!matches(*r->next, options[i].patterns))
+    while (!word_matches(*r->next, options[i].patterns))
         i++;
     words *list = lists[options[i].use];
     if (list)
@@ -102,31 +115,39 @@ static void pass_on(cc_command *c, reader *r) {
 }
 
 static void read_word(cc_command *c, reader *r) {
-    const char *word = *r->next;
-    if (matches(word, "--help -h --version")) {
-        if (matches(word, "--version"))
+    const char *word = *r->next, *value;
+    if (word_matches(word, "--help -h --version")) {
+        if (word_matches(word, "--version"))
             printf("ascsim-cc %s\n", ascsim_version());
         else
             fputs(usage, stdout);
         exit(0);
     } else if (word[0] != '-' || !word[1]) {
         add_input(c, word, r->language);
-    } else if (matches(word, "-E -M -MM")) {
+    } else if (word_matches(word, "-E -M -MM")) {
         c->goal = GOAL_PREPROCESS;
         c->stop = word;
-    } else if (matches(word, "-c -S -fsyntax-only")) {
+    } else if (word_matches(word, "-c -S -fsyntax-only")) {
         c->stop = c->goal == GOAL_PREPROCESS ? c->stop : word;
         c->goal = MAX(c->goal, GOAL_COMPILE);
-    } else if (matches(word, "-std=* --std=*")) {
+    } else if (word_matches(word, "-std=* --std=*")) {
         *(strstr(word, "++") ? &c->cxx_standard : &c->c_standard) = word;
-    } else if (matches(word, "--cce-auto-sync --cce-auto-sync=*")) {
+    } else if (word_matches(word, "--cce-auto-sync --cce-auto-sync=*")) {
         c->auto_sync = strchr(word, '=') ? strchr(word, '=') + 1 : "on";
-    } else if (matches(word, "--verbose")) {
+    } else if (word_matches(word, "--verbose")) {
         c->verbose = true;
-    } else if (!take(r, "-o", &c->output) && !take(r, "-x", &r->language) &&
-               !take(r, "--product", &c->product) && !take(r, "--npu-soc", &c->product) &&
-               !take(r, "--npu-arch", &c->arch) && !take(r, "--cce-aicore-arch", &c->arch) &&
-               !take(r, "--kernel-type", &c->kernel_type)) {
+    } else if (word_matches(word, "--cache")) {
+        c->cached = true;
+    } else if (take(r, "--tiling", &value)) {
+        if (strpbrk(value, "./"))
+            words_add(&c->tiling_headers, value);
+        else
+            c->tiling_struct = value;
+    } else if (!take(r, "--kernel", &c->kernel) && !take(r, "--tiling-key", &c->tiling_key) &&
+               !take(r, "--tiling_key", &c->tiling_key) && !take(r, "-o", &c->output) &&
+               !take(r, "-x", &r->language) && !take(r, "--product", &c->product) &&
+               !take(r, "--npu-soc", &c->product) && !take(r, "--npu-arch", &c->arch) &&
+               !take(r, "--cce-aicore-arch", &c->arch) && !take(r, "--kernel-type", &c->kernel_type)) {
         pass_on(c, r);
     }
 }
@@ -161,11 +182,23 @@ bool command_parse(cc_command *c, int argc, char **argv, ascsim_error *error) {
     reader r = {.next = argv + 1};
     for (; r.next < argv + argc; r.next++)
         read_word(c, &r);
+    drop_toolkit_folders(&c->preprocess);
     bool unused;
     if (r.lacking)
         return fail(error, "%s needs a value", r.lacking);
     if (!text_to_bool(c->auto_sync, &unused))
         return fail(error, "--cce-auto-sync is '%s', but must be on or off", c->auto_sync);
+    if (c->kernel_type && !kernel_type_named(c->kernel_type))
+        return fail(error, "--kernel-type is '%s', but must be vector, cube, mix-1-2, mix-1-1 or any",
+                    c->kernel_type);
+    if (c->tiling_key && !ascsim_value_parse(ASCSIM_UINT64, c->tiling_key, &(ascsim_value){0}, NULL))
+        return fail(error, "--tiling-key is '%s', but must be a whole number", c->tiling_key);
+    /* These options read or write further files, which the cache does not follow. */
+    for (size_t i = 0; i < c->compile.count; i++)
+        c->cached &= !word_matches(c->compile.items[i],
+                                   "--coverage -f*profile* -ftest-coverage -fplugin* -gsplit-dwarf "
+                                   "-save-temps* -f*list=* -specs* -B*");
+    c->cached = c->cached && cache_folder();
     if (c->goal == GOAL_LINK ? !c->link.count : !c->source_count)
         return fail(error, "no input files (see `ascsim-cc --help`)");
     if (c->goal != GOAL_LINK && c->output && c->source_count > 1)
@@ -178,6 +211,7 @@ void command_free(cc_command *c) {
     words_free(&c->dependencies);
     words_free(&c->compile);
     words_free(&c->link);
+    words_free(&c->tiling_headers);
     ascsim_profile_free(c->profile);
     scratch_remove(c->scratch);
     free(c->product_name);

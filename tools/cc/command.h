@@ -29,8 +29,9 @@ typedef struct cc_command {
     words link;         /* inputs and linker options, in order */
     const char *c_standard, *cxx_standard;
 
-    const char *product, *arch, *auto_sync, *kernel_type;
-    bool verbose;
+    const char *product, *arch, *auto_sync, *kernel_type, *kernel, *tiling_key, *tiling_struct;
+    words tiling_headers;
+    bool verbose, cached;
 
     ascsim_profile *profile;
     char *product_name; /* what the built program opens */

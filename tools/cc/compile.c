@@ -1,147 +1,154 @@
-/* A source is preprocessed, rewritten, stamped with its product and then compiled. */
+/* Compiling and linking, through the cache if there is one. */
 #include "cc/compile.h"
 
-#include "cc/rewrite.h"
+#include "common/cache.h"
 #include "common/layout.h"
-#include "common/process.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
-    SOURCE_LIMIT = 256 << 20
+    INPUT_LIMIT = 1 << 30
 };
 
-bool complain(const ascsim_error *error) {
-    fprintf(stderr, "ascsim-cc: error: %s\n", error->message);
-    return false;
+static digest key_of(const words *line) {
+    digest key = {0};
+    digest_add_program(&key, line->items[0]);
+    digest_add_words(&key, line);
+    return key;
 }
 
-char *output_name(const char *path, const char *suffix) {
-    const char *name = basename(path), *dot = strrchr(name, '.');
-    return text_format("%.*s%s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name, suffix);
+static bool is_gcc(const unit *u) {
+    return memmem(u->text, MIN(u->size, 1 << 14), "\"<command-line>\"", 16);
 }
 
-/* Runs the command and frees it. */
-static bool run(const cc_command *c, words *line) {
-    for (size_t i = 0; c->verbose && i < line->count; i++)
-        fprintf(stderr, "%s%c", line->items[i], i + 1 < line->count ? ' ' : '\n');
-    ascsim_error error;
-    process_result result;
-    bool started = process_run(&(process){.argv = line->items}, &result, &error) || complain(&error);
-    words_free(line);
-    return started && result.status == 0;
+static words unit_line(const cc_command *c, const unit *u) {
+    words line = compiler_line(c, u->source);
+    if (u->view != VIEW_ANY)
+        WORDS_ADD(&line, "-fno-lto", is_gcc(u) ? "-fno-gnu-unique" : "-Wno-unused-lambda-capture");
+    return line;
 }
 
-static words compiler_line(const cc_command *c, const cc_source *source) {
+static bool run_compiler(const cc_command *c, const unit *u, const char *output) {
+    char *input = text_format("%s/source.%s", c->scratch, u->source->is_c ? "i" : "ii"), *messages = NULL;
+    words line = unit_line(c, u);
+    WORDS_ADD(&line, c->stop ? c->stop : "-c", "-x", u->source->is_c ? "cpp-output" : "c++-cpp-output", input,
+              "-o", output, isatty(STDERR_FILENO) ? "-fdiagnostics-color" : NULL);
+    bool ok = write_file(input, u->text, u->size) && run_tool(c, &line, &messages);
+    if (messages)
+        explain_messages(c, messages);
+    words_free(&line);
+    free(messages);
+    free(input);
+    return ok;
+}
+
+/* The key is the text that the compiler would read, so no change to a header or a search path can be missed.
+ */
+static bool compile_unit(const cc_command *c, const unit *u, const char *output) {
+    if (!c->cached || (c->stop && strcmp(c->stop, "-c") != 0))
+        return run_compiler(c, u, output);
+    words line = unit_line(c, u);
+    char *folder = getcwd(NULL, 0);
+    words_add(&line, folder ? folder : "");
+    digest key = key_of(&line);
+    digest_add(&key, u->text, u->size);
+    char *entry = cache_path(&key, ".o");
+    bool found = cache_fetch(entry, output), ok = found || run_compiler(c, u, output);
+    if (ok && !found)
+        cache_store(output, entry);
+    words_free(&line);
+    free(folder);
+    free(entry);
+    return ok;
+}
+
+static bool run_words(const cc_command *c, const char *const *until_null) {
     words line = {0};
-    words_add(&line, layout_get()->compiler);
-    if (source) {
-        WORDS_ADD(&line, source->is_c ? c->c_standard : c->cxx_standard, "-O2", "-g1", "-ffp-contract=off",
-                  "-fno-strict-aliasing", "-Wno-narrowing", "-Wno-attributes");
-    }
-    words_split(&line, "", ASCSIM_SANITIZER_FLAGS);
-    words_extend(&line, &c->compile);
-    return line;
+    words_add_all(&line, until_null);
+    return run_tool(c, &line, NULL);
+}
+#define RUN(c, ...) run_words(c, (const char *const[]){__VA_ARGS__, NULL})
+
+/* The cube cores' version goes into the same object with every name made private. Its kernels register
+ * themselves at start-up, and the other version's hand cube cores over to them. */
+static bool compile_pair(const cc_command *c, const unit *vector, const unit *cube, const char *output) {
+    words files = {0};
+    words_format(&files, "%s/vector.o", c->scratch);
+    words_format(&files, "%s/cube.o", c->scratch);
+    words_format(&files, "%s/private.o", c->scratch);
+    char **file = files.items;
+    bool ok = compile_unit(c, vector, file[0]) && compile_unit(c, cube, file[1]) &&
+              RUN(c, "ld", "-r", "--force-group-allocation", file[1], "-o", file[2]) &&
+              RUN(c, "objcopy", "--wildcard", "--localize-symbol=*", file[2]) &&
+              RUN(c, "ld", "-r", file[0], file[2], "-o", output);
+    words_free(&files);
+    return ok;
 }
 
-static words preprocessor_line(const cc_command *c, const cc_source *source) {
-    words line = compiler_line(c, source);
-    const char *headers = layout_get()->headers;
-    words_format(&line, "-isystem%s/ascsim/compat", headers);
-    words_format(&line, "-idirafter%s", headers);
-    words_format(&line, "-D__NPU_ARCH__=%s", ascsim_profile_text(c->profile, "compile.arch"));
-    words_split(&line, "-D", ascsim_profile_text(c->profile, "compile.macros"));
-    if (!source->is_c)
-        WORDS_ADD(&line, "-DASCSIM_REWRITING", "-include", "detail/toolchain_launch.h");
-    words_extend(&line, &c->preprocess);
-    words_extend(&line, &c->dependencies);
-    WORDS_ADD(&line, "-x", source->is_c ? "c" : "c++", source->path);
-    return line;
-}
-
-bool preprocess_source(const cc_command *c, const cc_source *source) {
-    words line = preprocessor_line(c, source);
-    WORDS_ADD(&line, c->stop, c->output ? "-o" : NULL, c->output);
-    return run(c, &line);
-}
-
-static bool has_option(const words *list, const char *prefix) {
-    for (size_t i = 0; i < list->count; i++)
-        if (strncmp(list->items[i], prefix, strlen(prefix)) == 0)
-            return true;
-    return false;
-}
-
-/* The compiler would name these after the temporary file that it writes. */
-static void name_dependencies(const cc_command *c, const char *target, words *line) {
-    if (!words_have(&c->dependencies, "-MD") && !words_have(&c->dependencies, "-MMD"))
-        return;
-    if (!has_option(&c->dependencies, "-MT") && !has_option(&c->dependencies, "-MQ"))
-        WORDS_ADD(line, "-MQ", target);
-    if (!has_option(&c->dependencies, "-MF")) {
-        char *name = output_name(target, ".d");
-        words_format(line, "-MF%.*s%s", (int)(basename(target) - target), target, name);
-        free(name);
-    }
-}
-
-/* Tells the library, before any other constructor runs, what this object was built for. */
-static void write_stamp(const cc_command *c, const cc_source *source, bool has_kernels, FILE *out) {
-    bool auto_sync = true;
-    text_to_bool(c->auto_sync, &auto_sync);
-    fprintf(out, "\n# 1 \"<ascsim-cc>\" 3\n%s void ascsim_host_built_for(const char *, int, int);\n",
-            source->is_c ? "" : "extern \"C\"");
-    fprintf(out, "__attribute__((constructor(%d))) static void ascsim_stamp(void) { ascsim_host_built_for(\"",
-            has_kernels ? 101 : 102);
-    for (const char *p = c->product_name; *p; p++)
-        fprintf(out, "\\%03o", (unsigned char)*p);
-    fprintf(out, "\", %s, %d); }\n", has_kernels ? ascsim_profile_text(c->profile, "compile.arch") : "0",
-            auto_sync);
-}
-
-static bool translate(const cc_command *c, const cc_source *source, const char *path) {
-    ascsim_error error;
-    size_t size;
-    output_file file;
-    char *text = file_read(path, SOURCE_LIMIT, &size, &error);
-    if (!text || !output_open(&file, path, &error)) {
-        free(text);
-        return complain(&error);
-    }
-    token_list list = tokens_read(text, size);
-    rewrite r = {.default_type = "ASCSIM_KERNEL_ANY", .error = &error};
-    bool ok = source->is_c || rewrite_tokens(&r, &list);
-    if (!ok)
-        fprintf(stderr, "%s\n", error.message);
-    tokens_write(&list, file.stream);
-    write_stamp(c, source, r.kernels, file.stream);
-    tokens_free(&list);
-    free(text);
-    return (output_commit(&file, &error) || complain(&error)) && ok;
+static bool compile_per_core(const cc_command *c, unit *vector, unit *cube, const char *output) {
+    bool only_cube = c->kernel_type && strcmp(c->kernel_type, "cube") == 0;
+    if (!cube->facts.kernels && !vector->facts.kernels && !vector->facts.host_code && !only_cube &&
+        !(c->kernel_type && strcmp(c->kernel_type, "vector") == 0))
+        return complain(
+            "%s differs between cube and vector cores but has no kernel; include it in the kernel's "
+            "source, or give it --kernel-type vector or cube",
+            cube->source->path);
+    if (!vector->facts.kernels && (cube->facts.kernels || only_cube))
+        return compile_unit(c, cube, output);
+    if (!cube->facts.kernels || !vector->facts.cube_cores || (c->stop && strcmp(c->stop, "-c") != 0))
+        return compile_unit(c, vector, output);
+    return compile_pair(c, vector, cube, output);
 }
 
 bool compile_source(const cc_command *c, const cc_source *source, const char *output) {
-    char *expanded = text_format("%s/source.%s", c->scratch, source->is_c ? "i" : "ii");
-    words line = preprocessor_line(c, source);
-    name_dependencies(c, c->output ? c->output : c->goal == GOAL_LINK ? "a.out" : output, &line);
-    WORDS_ADD(&line, "-E", "-o", expanded);
-    bool ok = run(c, &line) && translate(c, source, expanded);
-    if (ok) {
-        line = compiler_line(c, source);
-        WORDS_ADD(&line, c->stop ? c->stop : "-c", "-x", source->is_c ? "cpp-output" : "c++-cpp-output",
-                  expanded, "-o", output);
-        ok = run(c, &line);
+    const char *target = c->output ? c->output : c->goal == GOAL_LINK ? "a.out" : output;
+    unit whole = {source, VIEW_ANY}, cube = {source, VIEW_CUBE}, vector = {source, VIEW_VECTOR};
+    bool ok = translate(c, &whole, target);
+    if (ok && whole.asks_core) {
+        ok = translate(c, &cube, target);
+        vector.facts.cube_elsewhere = cube.facts.cube_work;
+        ok = ok && translate(c, &vector, target) && compile_per_core(c, &vector, &cube, output);
+    } else if (ok) {
+        ok = compile_unit(c, &whole, output);
     }
-    free(expanded);
+    free(whole.text);
+    free(cube.text);
+    free(vector.text);
     return ok;
+}
+
+/* NULL if the link reads anything but the objects just compiled, since a library may have changed. */
+static char *program_entry(const cc_command *c, const words *line) {
+    if (!c->cached || c->link.count != c->source_count)
+        return NULL;
+    digest key = key_of(line);
+    for (size_t i = 0, size; i < c->link.count; i++) {
+        char *object = file_read(c->link.items[i], INPUT_LIMIT, &size, NULL);
+        if (!object)
+            return NULL;
+        digest_add(&key, object, size);
+        free(object);
+    }
+    digest_add_program(&key, "ld");
+    digest_add(&key, ascsim_version(), strlen(ascsim_version()));
+    digest_add(&key, layout_get()->library, strlen(layout_get()->library));
+    return cache_path(&key, "");
 }
 
 bool link_program(const cc_command *c) {
     const layout *here = layout_get();
+    const char *output = c->output ? c->output : "a.out";
     words line = compiler_line(c, NULL);
+    char *entry = program_entry(c, &line);
     words_extend(&line, &c->link);
     WORDS_ADD(&line, here->library, "-Xlinker", "-rpath", "-Xlinker", here->libraries, "-lm", "-pthread",
-              "-o", c->output ? c->output : "a.out");
-    return run(c, &line);
+              "-o", output);
+    bool found = entry && cache_fetch(entry, output), ok = found || run_tool(c, &line, NULL);
+    if (ok && entry && !found)
+        cache_store(output, entry);
+    words_free(&line);
+    free(entry);
+    return ok;
 }

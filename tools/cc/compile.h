@@ -3,15 +3,48 @@
 #define CC_COMPILE_H
 
 #include "cc/command.h"
+#include "cc/rewriter/rewrite.h"
+#include "common/process.h"
 
-bool preprocess_source(const cc_command *c, const cc_source *source);
-bool compile_source(const cc_command *c, const cc_source *source, const char *output);
-bool link_program(const cc_command *c);
+typedef enum core_view {
+    VIEW_ANY, /* the source does not ask which kind of core it is compiled for */
+    VIEW_VECTOR,
+    VIEW_CUBE
+} core_view;
+
+/* A source as plain C or C++. */
+typedef struct unit {
+    const cc_source *source;
+    core_view view;
+    rewrite facts;
+    bool asks_core; /* it tests __DAV_CUBE__ or the like, or needs g_coreType as a constant */
+    char *text;
+    size_t size;
+} unit;
+
+/* compiler.c: running the compiler. */
+words compiler_line(const cc_command *c, const cc_source *source);
+
+/* Runs the command and frees it. With `messages`, keeps what it printed there. */
+bool run_tool(const cc_command *c, words *line, char **messages);
+
+/* Prints "ascsim-cc: error: ..." and returns false. */
+bool complain(const char *format, ...) PRINTF_LIKE(1, 2);
+
+bool write_file(const char *path, const char *text, size_t size);
 
 /* The source's name without its folder, and with another suffix. The caller frees it. */
 char *output_name(const char *path, const char *suffix);
 
-/* Prints "ascsim-cc: error: ..." and returns false. */
-bool complain(const ascsim_error *error);
+/* translate.c: fills in a unit whose source and view are set. `target` is for the dependency file. */
+bool translate(const cc_command *c, unit *u, const char *target);
+bool preprocess_only(const cc_command *c, const cc_source *source);
+
+/* compile.c */
+bool compile_source(const cc_command *c, const cc_source *source, const char *output);
+bool link_program(const cc_command *c);
+
+/* explain.c: prints the compiler's messages, or instead which unimplemented APIs they come from. */
+void explain_messages(const cc_command *c, const char *messages);
 
 #endif

@@ -15,7 +15,7 @@ static void note_interruption(int number) {
 static bool build_source(cc_command *c, size_t index) {
     const cc_source *source = &c->sources[index];
     if (c->goal == GOAL_PREPROCESS)
-        return preprocess_source(c, source);
+        return preprocess_only(c, source);
     char *output = c->goal == GOAL_LINK ? text_format("%s/%zu.o", c->scratch, index)
                    : c->output          ? text_copy(c->output)
                                         : output_name(source->path, strcmp(c->stop, "-S") == 0 ? ".s" : ".o");
@@ -26,9 +26,8 @@ static bool build_source(cc_command *c, size_t index) {
 
 static bool build(cc_command *c) {
     ascsim_error error;
-    const char *temporary = getenv("TMPDIR");
-    c->scratch = scratch_create(temporary && *temporary ? temporary : "/tmp", &error);
-    bool ok = c->scratch || complain(&error);
+    c->scratch = scratch_create(NULL, &error);
+    bool ok = c->scratch || complain("%s", error.message);
     for (size_t i = 0; ok && !interrupted && i < c->source_count; i++)
         ok = build_source(c, i);
     return ok && !interrupted && (c->goal != GOAL_LINK || link_program(c));
@@ -40,7 +39,8 @@ int main(int argc, char **argv) {
     signal(SIGTERM, note_interruption);
     cc_command command;
     ascsim_error error;
-    bool ok = (command_parse(&command, argc, argv, &error) || complain(&error)) && build(&command);
+    bool ok =
+        (command_parse(&command, argc, argv, &error) || complain("%s", error.message)) && build(&command);
     command_free(&command);
     if (interrupted) {
         signal(interrupted, SIG_DFL);

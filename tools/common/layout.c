@@ -49,6 +49,8 @@ const layout *layout_get(void) {
 }
 
 char *scratch_create(const char *parent, ascsim_error *error) {
+    parent = parent ? parent : getenv("TMPDIR");
+    parent = parent && *parent ? parent : "/tmp";
     char *folder = text_format("%s/ascsim-XXXXXX", parent);
     if (mkdtemp(folder))
         return folder;

@@ -12,7 +12,7 @@ typedef struct layout {
 
 const layout *layout_get(void);
 
-/* Creates a folder that only this process uses, inside `parent`; NULL on failure. */
+/* Creates a folder that only this process uses, inside `parent` or else TMPDIR; NULL on failure. */
 char *scratch_create(const char *parent, ascsim_error *error);
 
 /* Removes such a folder with its files, and frees the name, which may be NULL. */

@@ -1,5 +1,6 @@
 #include "common/words.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,4 +46,14 @@ void words_free(words *list) {
         free(list->items[i]);
     free(list->items);
     *list = (words){0};
+}
+
+bool word_matches(const char *word, const char *patterns) {
+    words list = {0};
+    words_split(&list, "", patterns);
+    bool found = false;
+    for (size_t i = 0; i < list.count && !found; i++)
+        found = fnmatch(list.items[i], word, 0) == 0;
+    words_free(&list);
+    return found;
 }

@@ -22,4 +22,7 @@ void words_split(words *list, const char *prefix, const char *text);
 bool words_have(const words *list, const char *word);
 void words_free(words *list);
 
+/* Whether the word fits one of the blank-separated shell patterns. */
+bool word_matches(const char *word, const char *patterns);
+
 #endif

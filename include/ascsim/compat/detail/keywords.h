@@ -18,8 +18,12 @@
 #define __cc__ ASCSIM_KEYWORD(__cc__)
 #define __fbuf__ ASCSIM_KEYWORD(__fbuf__)
 #define __biasbuf__ ASCSIM_KEYWORD(__biasbuf__)
+#define __BLOCK_LOCAL__ ASCSIM_KEYWORD(__BLOCK_LOCAL__)
 
 #define __aicore__
+#define __kfc_workspace__
+#define __tiling_data_ptr__
+#define __schedmode__(mode)
 #define __host__
 #define __host_aicore__
 #define __gm__

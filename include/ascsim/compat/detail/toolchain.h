@@ -1,3 +1,13 @@
+/* What the vendor's build gives to the kernel of an operator. */
 #pragma once
 
-#include "tensor.h"
+#include "../kernel_tiling/kernel_tiling.h"
+#include "toolchain_signature.h"
+#include "toolchain_tiling.h"
+#include "toolchain_types.h"
+
+/* Sources open these without using them. ascsim-cc explains any use as not implemented. */
+namespace matmul {
+using namespace AscendC;
+}
+namespace matmul_tiling {}

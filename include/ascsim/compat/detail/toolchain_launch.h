@@ -5,6 +5,10 @@
 
 #include "base.h"
 
+#ifdef ASCSIM_FIXED_CORE
+#include <typeinfo>
+#endif
+
 namespace ascsim {
 
 /* <<<blocks, dynamic UB or nullptr, stream>>>. Launches finish at once, so streams need no order. */
@@ -25,10 +29,31 @@ template <typename Body> void run_block(void *body) {
     copy();
 }
 
-template <typename Body> void kernel(const char *name, ascsim_kernel_type type, Body body, ASCSIM_AT) {
+template <typename Body>
+void kernel(const char *name, ascsim_kernel_type type, bool stated, Body body, ASCSIM_AT) {
     const ascsim_kernel description = {name, run_block<Body>, type};
-    ascsim_host_enter(at, &description, &body);
+    ascsim_host_enter(at, &description, stated, &body);
 }
+
+#ifdef ASCSIM_FIXED_CORE
+/* The closure's type has the same name in both versions of the source, and so pairs them. */
+template <typename Body> struct CubeVersion {
+    static inline const bool added =
+        ascsim_host_add_cube_version(typeid(Body).name(), sizeof(Body), run_block<Body>);
+};
+
+template <typename Body>
+void kernel_per_core(const char *name, ascsim_kernel_type type, bool stated, Body body, ASCSIM_AT) {
+    enum {
+        AIC,
+        AIV
+    };
+    if constexpr (ASCSIM_FIXED_CORE == AIC)
+        static_cast<void>(&CubeVersion<Body>::added);
+    const ascsim_kernel description = {name, run_block<Body>, type};
+    ascsim_host_enter_versions(at, &description, stated, &body, typeid(Body).name(), sizeof(Body));
+}
+#endif
 
 class OnChip {
 public:

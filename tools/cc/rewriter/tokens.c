@@ -1,4 +1,4 @@
-#include "cc/tokens.h"
+#include "cc/rewriter/tokens.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -112,7 +112,7 @@ token_list tokens_read(const char *text, size_t size) {
         if (!*p || isspace((unsigned char)*p)) {
             line_start |= *p == '\n';
             place.line += *p++ == '\n';
-        } else if (*p == '#' && line_start) {
+        } else if (*p == '#' && line_start && strncmp(p, "#define ", 8) != 0) {
             p = pass_directive(p, &place);
         } else if (*p == '/' && (p[1] == '/' || p[1] == '*')) {
             p = pass_comment(p, &place);
@@ -165,6 +165,10 @@ bool token_is(const token *t, const char *text) {
     return t->length && *t->text == *text && strlen(text) == t->length && !memcmp(t->text, text, t->length);
 }
 
+bool token_same(const token *a, const token *b) {
+    return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
+}
+
 bool token_in(const token *t, const char *choices) {
     for (size_t length; *choices; choices += length + (choices[length] == ' ')) {
         length = strcspn(choices, " ");
@@ -178,19 +182,27 @@ token *token_skip(token *t) {
     return (t->partner && t->partner > t ? t->partner : t) + 1;
 }
 
-char *tokens_text(const token *from, const token *to) {
+static char *join(const token *from, const token *to, bool changed) {
     char *text;
     size_t size;
     FILE *out = must(open_memstream(&text, &size));
     for (const token *t = from; t < to; t++) {
         if (t > from && t[-1].text + t[-1].length != t->text)
             putc(' ', out);
-        write_token(t, out);
+        write_token(changed ? t : &(token){t->text, t->length}, out);
     }
     fclose(out);
     for (char *newline = text; (newline = strchr(newline, '\n'));)
         *newline = ' ';
     return text;
+}
+
+char *tokens_text(const token *from, const token *to) {
+    return join(from, to, true);
+}
+
+char *tokens_spelling(const token *from, const token *to) {
+    return join(from, to, false);
 }
 
 void tokens_erase(token *from, const token *to) {

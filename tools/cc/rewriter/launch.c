@@ -1,5 +1,5 @@
 /* kernel<<<configuration>>>(arguments) becomes (Launch(configuration), kernel(arguments)). */
-#include "cc/rewrite.h"
+#include "cc/rewriter/rewrite.h"
 
 #include <stdlib.h>
 
@@ -62,6 +62,7 @@ bool rewrite_launch(rewrite *r, token *chevrons) {
     token_prepend(callee, " (::ascsim::Launch(::ascsim_site_at(__builtin_FILE(), __builtin_LINE()), %s), ",
                   configuration);
     free(configuration);
+    r->host_code = true;
     tokens_erase(chevrons, closing + 3);
     token_append(closing[3].partner, ")");
     return true;

@@ -32,12 +32,13 @@ typedef struct token_list {
     token *first, *end;
 } token_list;
 
-/* `text` must outlive the list, and have a NUL at `size`. */
+/* `text` must outlive the list, and have a NUL at `size`. Directives other than #define give no tokens. */
 token_list tokens_read(const char *text, size_t size);
 void tokens_write(const token_list *list, FILE *out);
 void tokens_free(token_list *list);
 
 bool token_is(const token *t, const char *text);
+bool token_same(const token *a, const token *b);
 
 /* Whether the token is one of the blank-separated words of `choices`. */
 bool token_in(const token *t, const char *choices);
@@ -45,8 +46,9 @@ bool token_in(const token *t, const char *choices);
 /* The token after `t`, or after its partner if it opens a bracket. */
 token *token_skip(token *t);
 
-/* The text of `from` up to `to` on one line, with its changes. The caller frees it. */
+/* The text of `from` up to `to` on one line, with its changes or as it was. The caller frees it. */
 char *tokens_text(const token *from, const token *to);
+char *tokens_spelling(const token *from, const token *to);
 
 void tokens_erase(token *from, const token *to);
 void token_prepend(token *t, const char *format, ...) PRINTF_LIKE(2, 3);

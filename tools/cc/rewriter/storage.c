@@ -1,5 +1,8 @@
-/* `__ubuf__ T a[N];` becomes a reference to an array in the simulated buffer. */
-#include "cc/rewrite.h"
+/* Variables that each core has its own of. `__ubuf__ T a[N];` becomes a reference into the simulated buffer.
+ */
+#include "cc/rewriter/rewrite.h"
+
+#include <stdlib.h>
 
 /* The name that the declaration's first declarator gives to an array of values, or NULL. */
 static token *first_array(token *t) {
@@ -44,4 +47,39 @@ bool rewrite_array(rewrite *r, token *qualifier, const char *space) {
         if (name->kind != TOKEN_WORD || !token_is(name + 1, "["))
             return token_fail(name, r->error, "declare this apart from the on-chip array before it");
     }
+}
+
+/* The variable becomes thread-local, and the library exchanges its bytes as cores take turns on a thread. */
+bool rewrite_block_local(rewrite *r, token *qualifier) {
+    qualifier->erased = true;
+    token_prepend(qualifier, "thread_local");
+    token *t = statement_start(qualifier), *name = NULL;
+    for (const token *word = t; word < qualifier + 3 && word->kind != TOKEN_END; word++)
+        if (token_is(word, "extern"))
+            return true;
+    char *calls = text_copy("");
+    bool named = false;
+    for (int depth = 0; t->kind != TOKEN_END && !token_is(t, "}"); t = token_skip(t)) {
+        depth += named ? 0 : token_is(t, "<") - token_is(t, ">");
+        if (!depth && !named && t->kind == TOKEN_WORD && !token_in(t, "__attribute__ alignas"))
+            name = t;
+        named |= !depth && token_in(t, "= {");
+        if (depth || !name || !token_in(t, ", ;"))
+            continue;
+        char *more = text_format(
+            "%s::ascsim_host_block_local([]() -> void * { return (void *)&%.*s; }, sizeof %.*s), ", calls,
+            (int)name->length, name->text, (int)name->length, name->text);
+        free(calls);
+        calls = more;
+        named = false;
+        if (token_is(t, ";"))
+            break;
+    }
+    bool ok = token_is(t, ";") && name;
+    if (ok)
+        token_append(t, " [[maybe_unused]] static const bool ascsim_block_local_%td = (%strue);",
+                     t - r->list->first, calls);
+    free(calls);
+    return ok ||
+           token_fail(qualifier, r->error, "__BLOCK_LOCAL__ must qualify the declaration of a variable");
 }

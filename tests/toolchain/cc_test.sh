@@ -1,0 +1,50 @@
+#!/bin/bash
+# ascsim-cc: the language, products, libraries through CMake, and what it says when a build fails.
+# shellcheck source=tests/support/script.sh
+source "$ASCSIM_SOURCE/tests/support/script.sh"
+cp -r "$ASCSIM_SOURCE/tests/toolchain/programs/." .
+
+# As Windows saves it, under a name that a shell would split.
+mkdir '算子 目录'
+{ printf '\xef\xbb\xbf// 向量\n'; cat language.asc; } | sed 's/$/\r/' >'算子 目录/核 函数.asc'
+ASCSIM_PRODUCT=Ascend910B4 expect 0 ascsim-cc -O0 --npu-arch=dav-2201 --cce-aicore-only '算子 目录/核 函数.asc' -lascendcl -o language
+expect 0 ./language
+omits fails
+says 'k<<<1>>>() on Ascend910B4, dav-2201: 40 cores, L0C 131072'
+ASCSIM_PRODUCT=atlas-a3 expect 0 ./language
+says 'on Ascend910_9381'
+ASCSIM_PRODUCT=ascend-950 expect 2 ./language
+says 'compiled for Ascend910B4 and cannot run as ascend-950'
+
+expect 2 ascsim-cc --product atlas-a2 --npu-arch dav-3510 language.asc
+says 'not of the architecture dav-3510'
+expect 2 ascsim-cc --kernel-type scalar language.asc
+expect 2 ascsim-cc
+
+cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.20)
+set(CMAKE_ASC_ARCHITECTURES dav-2201)
+find_package(ASC REQUIRED)
+project(sample LANGUAGES ASC CXX)
+ascendc_library(kernels SHARED per_core.asc)
+ascendc_compile_options(kernels PRIVATE -O0)
+add_executable(demo host.cpp)
+target_link_libraries(demo PRIVATE kernels tiling_api platform)
+END
+expect 0 cmake -S . -B build "-DASC_DIR=$ASCSIM_BUILD/lib/cmake/ASC"
+expect 0 cmake --build build
+expect 0 build/demo
+says '111 122 122 43'
+
+printf '#include "kernel_operator.h"\n__global__ void k() {\n  AscendC::SoftmaxFlashV3();\n}\n' >layer.asc
+expect 2 ascsim-cc -c layer.asc
+says 'layer.asc:3: error: SoftmaxFlashV3 is part of the high-level API, which is not implemented'
+
+printf '__global__ void k(int) {}\nvoid f() {\n  k<<<1,\n0>>>(\n    mistake);\n}\n' >typo.asc
+expect 2 ascsim-cc -c typo.asc
+says 'typo.asc:5:'
+omits 'not implemented'
+
+printf '#ifdef __DAV_VEC__\nvoid helper() {}\n#endif\n' >apart.asc
+expect 2 ascsim-cc -c apart.asc
+says 'differs between cube and vector cores'

@@ -1,0 +1,287 @@
+/* A source is preprocessed, rewritten and stamped with its product. */
+#include "cc/compile.h"
+#include "common/cache.h"
+#include "common/layout.h"
+
+#include <ctype.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    SOURCE_LIMIT = 256 << 20
+};
+
+static void add_product_macros(const cc_command *c, core_view view, words *line) {
+    words_format(line, "-D__NPU_ARCH__=%s", ascsim_profile_text(c->profile, "compile.arch"));
+    words_split(line, "-D", ascsim_profile_text(c->profile, "compile.macros"));
+    if (view != VIEW_ANY) {
+        words_split(line, "-D",
+                    ascsim_profile_text(c->profile,
+                                        view == VIEW_CUBE ? "compile.cube_macros" : "compile.vector_macros"));
+        words_format(line, "-DASCSIM_FIXED_CORE=%s", view == VIEW_CUBE ? "AIC" : "AIV");
+    }
+}
+
+/* The vendor's build defines ORIG_DTYPE_X beside each DTYPE_X. Left out, #if would take it for DT_FLOAT. */
+static void add_original_types(const words *flags, words *line) {
+    static const char *const names[][2] = {{"float", "FLOAT"},
+                                           {"half", "FLOAT16"},
+                                           {"bfloat16_t", "BF16"},
+                                           {"double", "DOUBLE"},
+                                           {"bool", "BOOL"},
+                                           {"int8_t", "INT8"},
+                                           {"uint8_t", "UINT8"},
+                                           {"int16_t", "INT16"},
+                                           {"uint16_t", "UINT16"},
+                                           {"int32_t", "INT32"},
+                                           {"int", "INT32"},
+                                           {"uint32_t", "UINT32"},
+                                           {"int64_t", "INT64"},
+                                           {"uint64_t", "UINT64"},
+                                           {"int4b_t", "INT4"},
+                                           {"hifloat8_t", "HIFLOAT8"},
+                                           {"fp8_e5m2_t", "FLOAT8_E5M2"},
+                                           {"fp8_e4m3fn_t", "FLOAT8_E4M3FN"}};
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i] + (word_matches(flags->items[i], "-D*") ? 2 : 0),
+                   *type = strchr(flag, '=');
+        char *given = text_format("*ORIG_%.*s=*", (int)strcspn(flag, "="), flag);
+        bool wanted = word_matches(flag, "DTYPE_*=*");
+        for (size_t k = 0; wanted && k < flags->count; k++)
+            wanted = !word_matches(flags->items[k], given);
+        for (size_t k = 0; wanted && k < COUNT_OF(names); k++)
+            if (strcmp(type + 1, names[k][0]) == 0)
+                words_format(line, "-DORIG_%.*s=DT_%s", (int)(type - flag), flag, names[k][1]);
+        free(given);
+    }
+}
+
+/* Generated headers need a lasting place, as dependency files name them. */
+static const char *generated_folder(const cc_command *c) {
+    return cache_folder() ? cache_folder() : c->scratch;
+}
+
+static words preprocessor_line(const cc_command *c, const cc_source *source, core_view view) {
+    words line = compiler_line(c, source);
+    const char *headers = layout_get()->headers;
+    words_format(&line, "-isystem%s/ascsim/compat", headers);
+    words_format(&line, "-isystem%s/ascsim-aliases", headers);
+    /* These come before the system's folders, where another version may be installed. */
+    if (strcmp(headers, "/usr/include") != 0)
+        words_format(&line, "-isystem%s", headers);
+    add_product_macros(c, view, &line);
+    if (c->tiling_key)
+        words_format(&line, "-DTILING_KEY_VAR=%sULL", c->tiling_key);
+    if (!source->is_c)
+        WORDS_ADD(&line, "-DASCSIM_REWRITING", "-include", "detail/toolchain_launch.h");
+    add_original_types(&c->preprocess, &line);
+    words_extend(&line, &c->preprocess);
+    words_extend(&line, &c->dependencies);
+    WORDS_ADD(&line, "-x", source->is_c ? "c" : "c++");
+    if (c->kernel && source == c->sources) {
+        WORDS_ADD(&line, "-Dmain=ascsim_unused_main", "-include", source->path);
+        words_format(&line, "-DASCSIM_MAIN_KERNEL=%s", c->kernel);
+        words_format(&line, "%s/ascsim/compat/detail/toolchain_main.h", headers);
+    } else {
+        words_add(&line, source->path);
+    }
+    return line;
+}
+
+bool preprocess_only(const cc_command *c, const cc_source *source) {
+    words line = preprocessor_line(c, source, VIEW_ANY);
+    WORDS_ADD(&line, c->stop, c->output ? "-o" : NULL, c->output);
+    return run_tool(c, &line, NULL);
+}
+
+static bool has_option(const words *list, const char *prefix) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strncmp(list->items[i], prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
+}
+
+/* The compiler would name these after the temporary file that it writes. */
+static void name_dependencies(const cc_command *c, const char *target, words *line) {
+    if (!words_have(&c->dependencies, "-MD") && !words_have(&c->dependencies, "-MMD"))
+        return;
+    if (!has_option(&c->dependencies, "-MT") && !has_option(&c->dependencies, "-MQ"))
+        WORDS_ADD(line, "-MQ", target);
+    if (!has_option(&c->dependencies, "-MF")) {
+        char *name = output_name(target, ".d");
+        words_format(line, "-MF%.*s%s", (int)(basename(target) - target), target, name);
+        free(name);
+    }
+}
+
+/* Writes the aclrtlaunch_NAME.h that the messages miss. False if they miss none, or none that is new. */
+static bool generate_launcher(const cc_command *c, const char *messages, words *generated) {
+    static const char prefix[] = "aclrtlaunch_";
+    const char *fatal = strstr(messages, "fatal error"), *name = fatal ? strstr(fatal, prefix) : NULL;
+    if (!name || name > strchrnul(fatal, '\n'))
+        return false;
+    name += strlen(prefix);
+    int length = 0;
+    while (isalnum((unsigned char)name[length]) || name[length] == '_')
+        length++;
+    char *path = text_format("%s/%s%.*s.h", generated_folder(c), prefix, length, name);
+    char *text = text_format("#pragma once\n#include <detail/toolchain_call.h>\nASCSIM_LAUNCHER(%.*s)\n",
+                             length, name);
+    bool ok =
+        !words_have(generated, path) && (access(path, R_OK) == 0 || write_file(path, text, strlen(text)));
+    words_add(generated, path);
+    free(path);
+    free(text);
+    return ok;
+}
+
+static char *preprocess(const cc_command *c, const unit *u, const char *target, size_t *size) {
+    char *path = text_format("%s/expanded", c->scratch), *messages = NULL;
+    words generated = {0};
+    bool ok;
+    do {
+        words line = preprocessor_line(c, u->source, u->view);
+        name_dependencies(c, target, &line);
+        if (generated.count)
+            WORDS_ADD(&line, "-idirafter", generated_folder(c));
+        WORDS_ADD(&line, "-E", "-o", path);
+        free(messages);
+        ok = run_tool(c, &line, &messages);
+    } while (!ok && generate_launcher(c, messages, &generated));
+    if (!ok || u->view == VIEW_ANY)
+        fputs(messages, stderr);
+    ascsim_error error;
+    char *text = ok ? file_read(path, SOURCE_LIMIT, size, &error) : NULL;
+    if (ok && !text)
+        complain("%s", error.message);
+    words_free(&generated);
+    free(messages);
+    free(path);
+    return text;
+}
+
+static bool needs_constant_core_type(const char *text) {
+    for (const char *found = text; (found = strstr(found, "g_coreType")); found++) {
+        const char *start = found;
+        while (start > text && !strchr(";{}", start[-1]))
+            start--;
+        if (memmem(start, (size_t)(found - start), "constexpr", 9) ||
+            memchr(start, '<', (size_t)(found - start)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether any of the user's files, as written, asks at compile time which kind of core it is for. */
+static bool asks_core(const cc_command *c, const char *expanded) {
+    words macros = {0}, files = {0};
+    words_split(&macros, "", ascsim_profile_text(c->profile, "compile.cube_macros"));
+    words_split(&macros, "", ascsim_profile_text(c->profile, "compile.vector_macros"));
+    bool asks = false;
+    for (const char *line = expanded; macros.count && line && !asks; line = strstr(line + 1, "\n# ")) {
+        const char *end = strchrnul(line + 1, '\n'), *quote = memchr(line, '"', (size_t)(end - line));
+        char *path = quote ? marker_path(quote) : text_copy("");
+        bool ours = strncmp(path, layout_get()->headers, strlen(layout_get()->headers)) == 0 &&
+                    strstr(path, "/ascsim/");
+        if (!ours && !word_matches(path, "/usr/include/* /usr/lib/* /usr/bin/*") &&
+            !words_have(&files, path)) {
+            words_add(&files, path);
+            char *text = file_read(path, SOURCE_LIMIT, NULL, NULL);
+            asks = text && needs_constant_core_type(text);
+            for (size_t i = 0; text && i < macros.count; i++)
+                asks |= strstr(text, macros.items[i]) != NULL;
+            free(text);
+        }
+        free(path);
+    }
+    words_free(&macros);
+    words_free(&files);
+    return asks;
+}
+
+static void find_host_headers(const cc_source *source, words *paths) {
+    char *real = realpath(source->path, NULL), *kernel_folder = real ? strstr(real, "/op_kernel/") : NULL;
+    if (kernel_folder) {
+        words pattern = {0};
+        char *escaped = NEW(char, 2 * strlen(real) + 1), *next = escaped;
+        for (const char *p = real; p < kernel_folder; *next++ = *p++)
+            if (strchr("*?[]{}\\", *p))
+                *next++ = '\\';
+        words_format(&pattern, "%s/op_host/{,op_tiling/}*.{h,hpp}", escaped);
+        glob_t found;
+        if (glob(pattern.items[0], GLOB_BRACE, NULL, &found) == 0)
+            words_add_all(paths, (const char *const *)found.gl_pathv);
+        globfree(&found);
+        words_free(&pattern);
+        free(escaped);
+    }
+    free(real);
+}
+
+/* The headers that --tiling names, or else those of the op_host beside the source's op_kernel. */
+static bool read_host_tiling(const cc_command *c, const cc_source *source, char **all) {
+    words paths = {0};
+    words_extend(&paths, &c->tiling_headers);
+    if (!paths.count)
+        find_host_headers(source, &paths);
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        ascsim_error error;
+        char *text = file_read(paths.items[i], SOURCE_LIMIT, NULL, &error), *before = *all;
+        ok = text || complain("%s", error.message);
+        *all = text_format("%s\n%s", before ? before : "", text ? text : "");
+        free(before);
+        free(text);
+    }
+    words_free(&paths);
+    return ok;
+}
+
+/* Tells the library, before any other constructor runs, what this object was built for. */
+static void write_stamp(const cc_command *c, const unit *u, FILE *out) {
+    bool auto_sync = true;
+    text_to_bool(c->auto_sync, &auto_sync);
+    fprintf(out, "\n# 1 \"<ascsim-cc>\" 3\n%s void ascsim_host_built_for(const char *, int, int);\n",
+            u->source->is_c ? "" : "extern \"C\"");
+    fprintf(out, "__attribute__((constructor(%d))) static void ascsim_stamp(void) { ascsim_host_built_for(\"",
+            u->facts.kernels ? 101 : 102);
+    for (const char *p = c->product_name; *p; p++)
+        fprintf(out, "\\%03o", (unsigned char)*p);
+    fprintf(out, "\", %s, %d); }\n", u->facts.kernels ? ascsim_profile_text(c->profile, "compile.arch") : "0",
+            auto_sync);
+}
+
+static bool rewrite_unit(const cc_command *c, unit *u, const char *expanded, size_t size) {
+    ascsim_error error;
+    char *host_tiling = NULL;
+    bool ok = read_host_tiling(c, u->source, &host_tiling);
+    u->facts = (rewrite){.default_type = kernel_type_named(c->kernel_type),
+                         .tiling_struct = c->tiling_struct,
+                         .host_tiling = host_tiling,
+                         .per_core = u->view != VIEW_ANY,
+                         .cube_elsewhere = u->facts.cube_elsewhere,
+                         .error = &error};
+    token_list list = tokens_read(expanded, size);
+    if (ok && !u->source->is_c && !rewrite_tokens(&u->facts, &list)) {
+        fprintf(stderr, "%s\n", error.message);
+        ok = false;
+    }
+    FILE *out = must(open_memstream(&u->text, &u->size));
+    tokens_write(&list, out);
+    write_stamp(c, u, out);
+    fclose(out);
+    tokens_free(&list);
+    free(host_tiling);
+    return ok;
+}
+
+bool translate(const cc_command *c, unit *u, const char *target) {
+    size_t size;
+    char *expanded = preprocess(c, u, target, &size);
+    u->asks_core = expanded && !u->source->is_c && u->view == VIEW_ANY && asks_core(c, expanded);
+    bool ok = expanded && (u->asks_core || rewrite_unit(c, u, expanded, size));
+    free(expanded);
+    return ok;
+}

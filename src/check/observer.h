@@ -40,8 +40,9 @@ typedef enum event_kind {
 enum {
     SCALAR_ATOMIC = 4,
     SCALAR_BYPASSES_CACHE = 8,
-    SCALAR_BARE_POINTER = 16
-}; /* beside ACCESS_READ and ACCESS_WRITE */
+    SCALAR_BARE_POINTER = 16,
+    SCALAR_MAYBE_WRITE = 32 /* a read through a reference, which may have stored the same value instead */
+};                          /* beside ACCESS_READ and ACCESS_WRITE */
 
 typedef struct event {
     event_kind kind;

@@ -1,0 +1,258 @@
+/* The wording of races. */
+#include "check/races/races.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char clean_help[] = "call DataCacheCleanAndInvalid";
+
+void explain_note_tensor(watched_core *w, const event *e) {
+    uint64_t hash = (e->memory.address + (e->memory.bytes << 24)) * 0x9E3779B97F4A7C15u;
+    w->tensors[(hash >> 32) % TENSOR_NOTES] =
+        (tensor_note){e->memory.address, e->memory.bytes, ++w->tensors_seen, e->site, e->memory.dtype};
+}
+
+/* Where a byte lies. Offsets in messages count from `start`. */
+typedef struct place {
+    uint64_t start;
+    const char *noun;
+    ascsim_site site;
+    char description[160];
+} place;
+
+static place locate(const watched_core *w, ascsim_space space, uint64_t address) {
+    const core *c = w->core;
+    place p = {.start = c->base[space], .noun = ascsim_space_name(space)};
+    const allocation *a = space == ASCSIM_GM ? memory_find(c->device, address) : NULL;
+    if (a) {
+        p = (place){a->address, "the allocation", a->site};
+        snprintf(p.description, sizeof p.description, "the %" PRIu64 " bytes of GM were allocated here",
+                 a->bytes);
+    }
+    const tensor_note *newest = NULL;
+    for (const tensor_note *t = w->tensors; t < w->tensors + TENSOR_NOTES; t++)
+        if (t->order > w->tensors_before && address - t->address < t->bytes &&
+            (!newest || t->order > newest->order))
+            newest = t;
+    if (newest) {
+        p = (place){newest->address, "the tensor", newest->site};
+        bool untyped = newest->dtype == ASCSIM_UINT8 || newest->dtype == ASCSIM_NO_TYPE;
+        snprintf(p.description, sizeof p.description,
+                 "the tensor is %" PRIu64 " %s%s at %s offset 0x%" PRIx64 ", allocated here",
+                 untyped ? newest->bytes : newest->bytes * 8 / ascsim_dtype_bits(newest->dtype),
+                 untyped ? "bytes" : "x ", untyped ? "" : ascsim_dtype_name(newest->dtype),
+                 ascsim_space_name(space), newest->address - c->base[space]);
+    }
+    return p;
+}
+
+static void note_place(finding *f, const place *p) {
+    if (p->description[0])
+        finding_note(f, p->site, "%s", p->description);
+}
+
+static bool writes(const memory_access *a) {
+    return a->traits & (TRAIT_WRITE | TRAIT_WHOLE_LINE);
+}
+
+static const char *role(const memory_access *a) {
+    return writes(a) ? "write" : "read ";
+}
+
+static const char *pipe_of(const memory_access *a) {
+    return ascsim_pipe_name((ascsim_pipe)a->pipe);
+}
+
+static const char *space_of(const memory_access *a) {
+    return ascsim_space_name((ascsim_space)a->space);
+}
+
+/* Within one core */
+
+static void note_access(finding *f, const memory_access *a, const place *p) {
+    finding_note(f, a->site, "%s by %s on pipe %s, %sbytes %" PRId64 "..%" PRId64 " of %s", role(a), a->name,
+                 pipe_of(a), a->bytes.dims ? "within " : "", (int64_t)(a->bytes.first - p->start),
+                 (int64_t)(a->bytes.end - 1 - p->start), p->noun);
+}
+
+/* The queue calls that make this flag, if there are any. */
+static const char *queue_cure(const memory_access *later, const memory_access *earlier) {
+    static const uint8_t queues[][2] = {{ASCSIM_PIPE_MTE2, ASCSIM_PIPE_V},
+                                        {ASCSIM_PIPE_V, ASCSIM_PIPE_MTE3},
+                                        {ASCSIM_PIPE_MTE2, ASCSIM_PIPE_MTE1},
+                                        {ASCSIM_PIPE_MTE1, ASCSIM_PIPE_M},
+                                        {ASCSIM_PIPE_M, ASCSIM_PIPE_FIX}};
+    for (size_t i = 0; later->space != ASCSIM_GM && i < COUNT_OF(queues); i++) {
+        if (writes(earlier) && queues[i][0] == earlier->pipe && queues[i][1] == later->pipe)
+            return "pass the tensor through EnQue and DeQue, or ";
+        if (writes(later) && queues[i][1] == earlier->pipe && queues[i][0] == later->pipe)
+            return "reuse the buffer through FreeTensor and AllocTensor, or ";
+    }
+    return "";
+}
+
+static void advise_one_pipe(finding *f, const memory_access *later) {
+    if (later->pipe == ASCSIM_PIPE_M)
+        finding_note(f, NO_SITE, "the hardware orders two Mmads only if (m / 16) * (n / 16) is 10 or more");
+    else
+        finding_note(f, NO_SITE, "an instruction can start before the previous one on its pipe has finished");
+    finding_help(f, "put PipeBarrier<PIPE_%s> before line %d", pipe_of(later), later->site.line);
+}
+
+static void advise_two_pipes(finding *f, const memory_access *later, const memory_access *earlier) {
+    finding_note(f, NO_SITE,
+                 "the pipes run independently, and nothing orders %s before %s between these calls",
+                 pipe_of(earlier), pipe_of(later));
+    if (later->space == ASCSIM_L0C && (later->traits | earlier->traits) & TRAIT_UNIT_WAITS)
+        finding_note(f, NO_SITE, "unitFlag orders them only if it is 3 at line %d, and 2 or 3 at line %d",
+                     earlier->site.line, later->site.line);
+    finding_help(f, "%sput SetFlag<HardEvent::%s_%s> after line %d and the matching WaitFlag before line %d",
+                 (later->traits | earlier->traits) & TRAIT_BY_HAND ? "" : queue_cure(later, earlier),
+                 pipe_of(earlier), pipe_of(later), earlier->site.line, later->site.line);
+}
+
+void explain_pipe_race(watched_core *w, const memory_access *later, const memory_access *earlier,
+                       uint64_t address) {
+    finding *f = report(w->core, RULE_PIPE_RACE, later->site, "%s may %s %s before %s has finished %s it",
+                        later->name, writes(later) ? "overwrite" : "read", space_of(later), earlier->name,
+                        writes(earlier) ? "writing" : "reading");
+    if (!f)
+        return;
+    place p = locate(w, (ascsim_space)later->space, address);
+    note_access(f, later, &p);
+    note_access(f, earlier, &p);
+    note_place(f, &p);
+    if (later->pipe == earlier->pipe)
+        advise_one_pipe(f, later);
+    else
+        advise_two_pipes(f, later, earlier);
+}
+
+void explain_own_cache(watched_core *w, const memory_access *later, const memory_access *earlier,
+                       uint64_t address) {
+    bool scalar_last = later->pipe == ASCSIM_PIPE_S;
+    const char *harm = scalar_last     ? writes(later) ? "may write its whole cache line back over what"
+                                                       : "may read a cached copy of GM from before"
+                       : writes(later) ? "may be undone by the write-back of the cache line that"
+                                       : "may read GM while the cache still holds what";
+    finding *f = report(w->core, RULE_CACHE_LINE_RACE, later->site, "%s %s %s wrote", later->name, harm,
+                        earlier->name);
+    if (!f)
+        return;
+    place p = locate(w, ASCSIM_GM, address);
+    note_access(f, later, &p);
+    finding_note(f, earlier->site, "write by %s on pipe %s, in the %d-byte line at byte %" PRIu64 " of %s",
+                 earlier->name, pipe_of(earlier), CACHE_LINE, address / CACHE_LINE * CACHE_LINE - p.start,
+                 p.noun);
+    note_place(f, &p);
+    finding_note(f, NO_SITE, "scalar access to GM goes through a write-back cache, which copies bypass");
+    if (scalar_last)
+        finding_help(f, "wait for pipe %s and %s before line %d", pipe_of(earlier), clean_help,
+                     later->site.line);
+    else
+        finding_help(f, "%s after line %d, before line %d", clean_help, earlier->site.line, later->site.line);
+}
+
+/* Between cores */
+
+static void note_party(finding *f, const launch *l, const party *by, uint64_t offset, const place *p) {
+    const core *c = l->cores[by->core_index];
+    char which[32] = "";
+    if (l->team_size > 1 && c->kind == ASCSIM_CORE_CUBE)
+        strcpy(which, " (cube core)");
+    else if (l->team_size > 1)
+        snprintf(which, sizeof which, " (vector core %u)", c->sub_block);
+    finding_note(f, by->access.site, "%s by %s on pipe %s of block %u%s, %s byte %" PRIu64 " of %s",
+                 role(&by->access), by->access.name, pipe_of(&by->access), by->access.block, which,
+                 by->access.traits & TRAIT_WHOLE_LINE ? "in the cache line that holds" : "from", offset,
+                 p->noun);
+}
+
+static void advise_cores(finding *f, const memory_access *blamed, const memory_access *other) {
+    if (blamed->traits & TRAIT_WHOLE_LINE) {
+        finding_note(f, NO_SITE, "a core writes back all %d bytes of a line, so the other store can vanish",
+                     CACHE_LINE);
+        finding_help(f, "give each core whole %d-byte lines, or store through UB with DataCopyPad",
+                     CACHE_LINE);
+    } else if (blamed->traits & TRAIT_OLD_COPY) {
+        finding_note(f, NO_SITE, "this core had the line in its cache before that write was finished");
+        finding_help(f, "%s after the wait, before line %d", clean_help, blamed->site.line);
+    } else if (other->traits & TRAIT_UNCLEANED) {
+        finding_note(f, NO_SITE, "a scalar store stays in the cache of its core until the line is cleaned");
+        finding_help(f, "%s after line %d, and only then signal the reader", clean_help, other->site.line);
+    } else if (writes(blamed)) {
+        finding_note(f, NO_SITE, "nothing orders the two cores between these calls, so either write can win");
+        finding_help(f, "give each core its own bytes (DataCopyPad stores a tail without rounding it up), "
+                        "accumulate atomically, or order the cores with SyncAll or a cross-core flag");
+    } else {
+        finding_note(f, NO_SITE, "nothing orders the two cores between these calls");
+        finding_help(f,
+                     "put SyncAll between them, or CrossCoreSetFlag on the pipe of the first call (PIPE_%s "
+                     "after line %d, if the write comes first) and CrossCoreWaitFlag before the second",
+                     pipe_of(other), other->site.line);
+    }
+}
+
+static finding *report_clash(core *c, const memory_access *blamed, const memory_access *other) {
+    const char *harm = blamed->traits & TRAIT_WHOLE_LINE ? "shares a cache line of GM with"
+                       : blamed->traits & TRAIT_OLD_COPY ? "may read an outdated cached copy of GM written by"
+                       : other->traits & TRAIT_UNCLEANED ? "may read GM that is still in the cache of"
+                                                         : NULL;
+    if (harm)
+        return report(c, RULE_CACHE_LINE_RACE, blamed->site, "%s %s %s on another core", blamed->name, harm,
+                      other->name);
+    return report(c, RULE_CORE_RACE, blamed->site, "%s may %s %s while %s on another core writes it",
+                  blamed->name, writes(blamed) ? "write" : "read", space_of(blamed), other->name);
+}
+
+static void explain_clash(race_checker *checker, const clash *x) {
+    const launch *l = checker->launch;
+    const memory_access *blamed = &x->blamed.access, *other = &x->other.access;
+    core *c = l->cores[x->blamed.core_index];
+    finding *f = report_clash(c, blamed, other);
+    if (!f)
+        return;
+    f->block = blamed->block;
+    f->last_block = x->last_block;
+    place p = locate(checker->running[c->index], (ascsim_space)blamed->space, x->address);
+    note_party(f, l, &x->blamed, x->address - p.start, &p);
+    note_party(f, l, &x->other, x->address - p.start, &p);
+    note_place(f, &p);
+    advise_cores(f, blamed, other);
+}
+
+static int compare_accesses(const memory_access *a, const memory_access *b) {
+    int order = a->site.line - b->site.line;
+    order = order ? order : strcmp(a->site.file ? a->site.file : "", b->site.file ? b->site.file : "");
+    order = order ? order : strcmp(a->name, b->name);
+    order = order ? order : a->pipe - b->pipe;
+    return order ? order : (a->traits & ~TRAITS_OF_POLLS) - (b->traits & ~TRAITS_OF_POLLS);
+}
+
+static int by_lines(const void *left, const void *right) {
+    const clash *a = left, *b = right;
+    int order = compare_accesses(&a->blamed.access, &b->blamed.access);
+    return order ? order : compare_accesses(&a->other.access, &b->other.access);
+}
+
+/* A read that races anyway needs no word about its cached copy. */
+static bool is_implied(const race_checker *checker, const clash *x) {
+    for (const clash *y = checker->clashes; x->blamed.access.traits & TRAIT_OLD_COPY && y < x; y++)
+        if (y->blamed.access.site.line == x->blamed.access.site.line &&
+            y->other.access.site.line == x->other.access.site.line)
+            return true;
+    return false;
+}
+
+void explain_clashes(race_checker *checker) {
+    if (!checker->clash_count)
+        return;
+    qsort(checker->clashes, checker->clash_count, sizeof(clash), by_lines);
+    for (size_t i = 0; i < checker->clash_count; i++)
+        if (!is_implied(checker, &checker->clashes[i]))
+            explain_clash(checker, &checker->clashes[i]);
+    free(checker->clashes);
+    checker->clashes = NULL;
+    checker->clash_count = 0;
+}

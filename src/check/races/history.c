@@ -1,0 +1,107 @@
+#include "check/races/history.h"
+
+#include "base/base.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    GROUP = 16,
+    FIRST_CAPACITY = 32,
+    LAST_CAPACITY = 4096
+};
+
+static bool contains(const shape *outer, const shape *inner) {
+    return !outer->dims && outer->first <= inner->first && inner->end <= outer->end;
+}
+
+uint64_t access_common_byte(const memory_access *a, const memory_access *b) {
+    /* Of an upper bound, only this is sure: some byte of it is touched. */
+    if ((a->traits & TRAIT_APPROXIMATE &&
+         (b->traits & TRAIT_APPROXIMATE || !contains(&b->bytes, &a->bytes))) ||
+        (b->traits & TRAIT_APPROXIMATE && !contains(&a->bytes, &b->bytes)))
+        return NO_BYTE;
+    return shape_common_byte(&a->bytes, &b->bytes);
+}
+
+/* Brings the ranges up to date with entry `index`, which is the last. */
+static inline void enclose(history *h, uint32_t index) {
+    history_entry *e = &h->entries[index];
+    uint64_t first = e->access.bytes.first, end = e->access.bytes.end;
+    e->group_first = index % GROUP ? MIN(e[-1].group_first, first) : first;
+    e->group_end = index % GROUP ? MAX(e[-1].group_end, end) : end;
+    h->first = index ? MIN(h->first, first) : first;
+    h->end = index ? MAX(h->end, end) : end;
+    h->latest = e->access.time;
+}
+
+/* Marks the entries that a later one repeats, by a time of 0, and returns how many others there are. */
+static uint32_t mark_repeats(history *h) {
+    uint16_t later[2 * LAST_CAPACITY];
+    uint32_t slots = 2 * h->capacity, distinct = 0;
+    memset(later, 0, slots * sizeof *later);
+    for (uint32_t i = h->count; i-- > 0;) {
+        memory_access *a = &h->entries[i].access;
+        uint64_t hash = (a->bytes.first + (a->bytes.end << 20) + a->site.line) * 0x9E3779B97F4A7C15u;
+        uint16_t *slot = &later[hash >> 40 & (slots - 1)];
+        const memory_access *other = *slot ? &h->entries[*slot - 1].access : NULL;
+        if (other && same_origin(a, other) && shape_equal(&a->bytes, &other->bytes)) {
+            a->time = 0;
+        } else {
+            *slot = (uint16_t)(i + 1);
+            distinct++;
+        }
+    }
+    return distinct;
+}
+
+static __attribute__((noinline)) void make_room(history *h) {
+    uint32_t distinct = mark_repeats(h), kept = 0;
+    uint32_t surplus = distinct > LAST_CAPACITY / 2 ? distinct - LAST_CAPACITY / 2 : 0;
+    for (uint32_t i = 0; i < h->count; i++) {
+        if (!h->entries[i].access.time)
+            continue;
+        if (surplus) {
+            surplus--;
+            continue;
+        }
+        h->entries[kept] = h->entries[i];
+        enclose(h, kept++);
+    }
+    h->count = kept;
+    if (h->capacity < LAST_CAPACITY && kept >= h->capacity / 4) {
+        h->capacity = MAX(2 * h->capacity, FIRST_CAPACITY);
+        h->entries = must(reallocarray(h->entries, h->capacity, sizeof *h->entries));
+    }
+}
+
+void history_add(history *h, const memory_access *a) {
+    if (UNLIKELY(h->count == h->capacity))
+        make_room(h);
+    h->entries[h->count].access = *a;
+    enclose(h, h->count++);
+}
+
+void history_add_joined(history *h, const memory_access *a, uint64_t sealed) {
+    memory_access *last = h->latest > sealed ? &h->entries[h->count - 1].access : NULL;
+    if (last && same_origin(last, a) && shape_extend(&last->bytes, &a->bytes)) {
+        last->time = a->time;
+        enclose(h, h->count - 1);
+    } else {
+        history_add(h, a);
+    }
+}
+
+const memory_access *history_previous(const history *h, uint32_t *cursor, uint64_t finished,
+                                      const shape *bytes) {
+    while (*cursor) {
+        const history_entry *e = &h->entries[--*cursor];
+        if (e->access.time <= finished)
+            break;
+        if (bytes->end <= e->group_first || e->group_end <= bytes->first)
+            *cursor -= *cursor % GROUP;
+        else if (bytes->first < e->access.bytes.end && e->access.bytes.first < bytes->end)
+            return &e->access;
+    }
+    return NULL;
+}

@@ -1,0 +1,306 @@
+/* Races between cores in global memory.
+ *
+ * Each core writes its accesses into a private journal, where neighbours from one line are joined, and hands
+ * that to the shared ledger before it signals. An entry carries its own clock, so two entries can be judged
+ * in either order. The ledger is checked whenever it has doubled, and at the end of the launch. */
+#include "check/races/races.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A joined entry has the time of its oldest part, which can hide a race but never invents one. So a core's
+ * latest entries are never joined, nor are those on different sides of one of its latest barriers. */
+enum {
+    EXACT_ENTRIES = 16,
+    EXACT_ROUNDS = 16,
+    JOIN_DISTANCE = 12,
+    JOURNAL_LIMIT = 256,
+    LEDGER_SLACK = 1024,
+    LEDGER_LIMIT = 1 << 16
+};
+
+struct ledger_entry {
+    party by;
+    knowledge *known;
+    uint64_t number; /* among the entries of its core */
+    uint32_t round;
+    bool checked;
+};
+
+#define ORDER_BY(a, b, member)                                                                               \
+    if ((a)->member != (b)->member)                                                                          \
+    return (a)->member < (b)->member ? -1 : 1
+
+static ledger_entry *reserve(ledger *l, size_t more) {
+    if (UNLIKELY(l->count + more > l->capacity)) {
+        l->capacity = MAX(2 * l->capacity, l->count + more + 2 * EXACT_ENTRIES);
+        l->entries = must(reallocarray(l->entries, l->capacity, sizeof *l->entries));
+    }
+    l->count += more;
+    return l->entries + l->count - more;
+}
+
+/* Judging */
+
+static bool is_plain_read(const memory_access *a) {
+    return !(a->traits & (TRAIT_WRITE | TRAIT_WHOLE_LINE));
+}
+
+static bool is_polled(const memory_access *write, const memory_access *read) {
+    return (read->traits & TRAIT_POLLS && write->traits & TRAIT_FLAG_WORD) ||
+           (read->traits & TRAIT_MAY_POLL && write->traits & TRAIT_HANDS_OVER);
+}
+
+/* Between a write-back and another write, the entry for the whole line speaks. */
+static bool is_excused(const memory_access *a, const memory_access *b) {
+    return is_polled(a, b) || (a->traits & TRAIT_WRITE_BACK && b->traits & TRAIT_WRITE);
+}
+
+static bool precedes(const ledger_entry *a, const ledger_entry *b) {
+    return a->by.access.time <= knowledge_of(b->known, a->by.core_index, (ascsim_pipe)a->by.access.pipe);
+}
+
+static void judge(race_checker *checker, const ledger_entry *a, const ledger_entry *b) {
+    const memory_access *x = &a->by.access, *y = &b->by.access;
+    if ((a->checked && b->checked) || a->by.core_index == b->by.core_index || precedes(a, b) ||
+        precedes(b, a) || is_excused(x, y) || is_excused(y, x))
+        return;
+    /* A team finishes one block before it starts the next. */
+    uint32_t teams = checker->launch->teams;
+    if (x->block != y->block && x->block % teams == y->block % teams)
+        return;
+    uint64_t address = access_common_byte(x, y);
+    if (address != NO_BYTE)
+        ledger_clash(checker, a->by, b->by, address);
+}
+
+static int by_address(const void *left, const void *right) {
+    const ledger_entry *a = *(ledger_entry *const *)left, *b = *(ledger_entry *const *)right;
+    ORDER_BY(a, b, by.access.bytes.first);
+    return 0;
+}
+
+/* The entries of one kind whose range the sweep has entered. */
+typedef struct open_entries {
+    ledger_entry **items;
+    size_t count;
+} open_entries;
+
+static void meet(race_checker *checker, open_entries *open, const ledger_entry *e) {
+    size_t kept = 0;
+    for (size_t i = 0; i < open->count; i++)
+        if (open->items[i]->by.access.bytes.end > e->by.access.bytes.first)
+            judge(checker, open->items[kept++] = open->items[i], e);
+    open->count = kept;
+}
+
+static void sweep(race_checker *checker) {
+    enum {
+        READS,
+        ATOMICS,
+        WRITES,
+        KINDS
+    };
+    size_t count = checker->ledger.count;
+    ledger_entry **sorted = NEW(ledger_entry *, (1 + KINDS) * count);
+    open_entries open[KINDS] = {{sorted + count}, {sorted + 2 * count}, {sorted + 3 * count}};
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = &checker->ledger.entries[i];
+    qsort(sorted, count, sizeof(ledger_entry *), by_address);
+    for (size_t i = 0; i < count; i++) {
+        unsigned traits = sorted[i]->by.access.traits;
+        int kind = traits & TRAIT_ATOMIC ? ATOMICS : traits & TRAIT_WRITE ? WRITES : READS;
+        for (int other = 0; other < KINDS; other++)
+            if (other != kind || kind == WRITES)
+                meet(checker, &open[other], sorted[i]);
+        open[kind].items[open[kind].count++] = sorted[i];
+    }
+    free(sorted);
+}
+
+/* Keeping the first clash of each pair of lines */
+
+static int blame_rank(const memory_access *a) {
+    return a->traits & TRAIT_WHOLE_LINE ? 2 : is_plain_read(a);
+}
+
+static int by_place(const party *a, const party *b) {
+    ORDER_BY(a, b, access.block);
+    ORDER_BY(a, b, core_index);
+    return 0;
+}
+
+static bool same_line(const memory_access *a, const memory_access *b) {
+    return a->site.line == b->site.line && a->site.file == b->site.file && a->name == b->name &&
+           a->pipe == b->pipe && !((a->traits ^ b->traits) & ~TRAITS_OF_POLLS);
+}
+
+static int by_first_sight(const clash *a, const clash *b) {
+    int order = by_place(&a->blamed, &b->blamed);
+    order = order ? order : by_place(&a->other, &b->other);
+    return order ? order : (a->address > b->address) - (a->address < b->address);
+}
+
+void ledger_clash(race_checker *checker, party a, party b, uint64_t address) {
+    int rank = blame_rank(&a.access) - blame_rank(&b.access);
+    clash found = (rank ? rank : by_place(&a, &b)) > 0 ? (clash){a, b, address} : (clash){b, a, address};
+    found.last_block = found.blamed.access.block;
+    for (clash *known = checker->clashes; known != checker->clashes + checker->clash_count; known++)
+        if (same_line(&known->blamed.access, &found.blamed.access) &&
+            same_line(&known->other.access, &found.other.access)) {
+            known->last_block = found.last_block = MAX(known->last_block, found.last_block);
+            if (by_first_sight(&found, known) < 0)
+                *known = found;
+            return;
+        }
+    *APPEND(checker->clashes, checker->clash_count) = found;
+}
+
+/* Staying small */
+
+/* Folds `next` into `into`, which then owns the knowledge of both. */
+static bool absorb(ledger_entry *into, ledger_entry *next) {
+    memory_access *a = &into->by.access, *b = &next->by.access;
+    if (!same_origin(a, b))
+        return false;
+    if (shape_equal(&a->bytes, &b->bytes) && into->checked)
+        a->time = MAX(a->time, b->time);
+    else if (shape_extend(&a->bytes, &b->bytes))
+        a->time = MIN(a->time, b->time);
+    else
+        return false;
+    if (next->number > into->number)
+        knowledge_assign(&into->known, next->known);
+    into->number = MAX(into->number, next->number);
+    knowledge_drop(next->known);
+    return true;
+}
+
+static int by_origin(const void *left, const void *right) {
+    const ledger_entry *a = left, *b = right;
+    ORDER_BY(a, b, by.core_index);
+    ORDER_BY(a, b, checked);
+    ORDER_BY(a, b, by.access.block);
+    ORDER_BY(a, b, by.access.site.line);
+    ORDER_BY(a, b, by.access.traits);
+    ORDER_BY(a, b, by.access.pipe);
+    ORDER_BY(a, b, round);
+    ORDER_BY(a, b, by.access.bytes.first);
+    ORDER_BY(a, b, number);
+    return 0;
+}
+
+/* Joins the older entries of each core. For the while, `checked` marks those. */
+static void fold(race_checker *checker) {
+    ledger *l = &checker->ledger;
+    ledger_entry *latest = NEW(ledger_entry, checker->core_count);
+    for (size_t i = 0; i < l->count; i++)
+        if (l->entries[i].number > latest[l->entries[i].by.core_index].number)
+            latest[l->entries[i].by.core_index] = l->entries[i];
+    for (ledger_entry *e = l->entries; e < l->entries + l->count; e++) {
+        e->checked = e->number + 4 * EXACT_ENTRIES < latest[e->by.core_index].number;
+        if (e->round + EXACT_ROUNDS < latest[e->by.core_index].round)
+            e->round = 0;
+    }
+    free(latest);
+    qsort(l->entries, l->count, sizeof *l->entries, by_origin);
+    size_t kept = 1;
+    for (ledger_entry *e = l->entries + 1; e < l->entries + l->count; e++) {
+        ledger_entry *last = &l->entries[kept - 1];
+        if (!e->checked || !last->checked || last->by.core_index != e->by.core_index ||
+            last->round != e->round || !absorb(last, e))
+            l->entries[kept++] = *e;
+    }
+    l->count = kept;
+}
+
+/* Scattered accesses cannot be joined. Past the limit the older ones go: reads first, then writes too. */
+static void shed(ledger *l, unsigned spared_traits) {
+    if (l->count <= LEDGER_LIMIT)
+        return;
+    size_t kept = 0;
+    for (ledger_entry *e = l->entries; e < l->entries + l->count; e++)
+        if (e->checked && !(e->by.access.traits & spared_traits))
+            knowledge_drop(e->known);
+        else
+            l->entries[kept++] = *e;
+    l->count = kept;
+}
+
+static void settle(race_checker *checker) {
+    ledger *l = &checker->ledger;
+    sweep(checker);
+    fold(checker);
+    shed(l, TRAIT_WRITE);
+    shed(l, 0);
+    for (size_t i = 0; i < l->count; i++)
+        l->entries[i].checked = true;
+    l->settled = l->count;
+}
+
+void ledger_flush(watched_core *w) {
+    race_checker *checker = w->checker;
+    ledger *journal = &w->journal, *shared = &checker->ledger;
+    if (!journal->count)
+        return;
+    pthread_mutex_lock(&checker->lock);
+    memcpy(reserve(shared, journal->count), journal->entries, journal->count * sizeof *journal->entries);
+    if (shared->count > 2 * shared->settled + LEDGER_SLACK)
+        settle(checker);
+    pthread_mutex_unlock(&checker->lock);
+    journal->count = journal->settled = 0;
+}
+
+/* Joins `e` to one of the last few entries before `end` that began with the same knowledge. */
+static bool absorb_nearby(ledger *journal, size_t end, ledger_entry *e) {
+    for (size_t i = end; i-- > 0 && i + JOIN_DISTANCE >= end;)
+        if (journal->entries[i].known == e->known && absorb(&journal->entries[i], e))
+            return true;
+    return false;
+}
+
+static void compact(ledger *journal) {
+    size_t kept = journal->settled, exact = journal->count - EXACT_ENTRIES;
+    for (size_t i = journal->settled; i < exact; i++)
+        if (!absorb_nearby(journal, kept, &journal->entries[i]))
+            journal->entries[kept++] = journal->entries[i];
+    memmove(journal->entries + kept, journal->entries + exact, EXACT_ENTRIES * sizeof *journal->entries);
+    journal->settled = kept;
+    journal->count = kept + EXACT_ENTRIES;
+}
+
+void ledger_add(watched_core *w, const memory_access *a, knowledge *known) {
+    ledger *journal = &w->journal;
+    if (w->checker->core_count == 1)
+        return;
+    if (journal->settled > JOURNAL_LIMIT)
+        ledger_flush(w);
+    ledger_entry *e = reserve(journal, 1);
+    e->by.access = *a;
+    e->by.core_index = w->core->index;
+    e->known = knowledge_share(known);
+    e->number = ++w->entries_made;
+    e->round = w->round;
+    e->checked = false;
+    if (journal->count - journal->settled == 4 * EXACT_ENTRIES)
+        compact(journal);
+}
+
+void ledger_mark_polls(watched_core *w, uint64_t time, uint64_t address) {
+    for (size_t i = w->journal.count; i-- > w->journal.settled;) {
+        memory_access *a = &w->journal.entries[i].by.access;
+        if (a->time == time && a->bytes.first == address && is_plain_read(a))
+            a->traits |= TRAIT_POLLS;
+        if (a->time < time && is_plain_read(a))
+            break;
+    }
+}
+
+void ledger_close(race_checker *checker) {
+    ledger *l = &checker->ledger;
+    if (l->count)
+        sweep(checker);
+    while (l->count)
+        knowledge_drop(l->entries[--l->count].known);
+    l->settled = 0;
+}

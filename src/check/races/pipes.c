@@ -1,0 +1,144 @@
+/* Races between the pipes of one core, and between the cores of a team in the buffers that they share. */
+#include "check/races/races.h"
+
+#define PIPE_BIT(name) (1u << ASCSIM_PIPE_##name)
+
+/* What --cce-auto-sync orders: V after V, and the scalar pipe with V, MTE2 or MTE3. */
+static bool compiler_orders(const watched_core *w, const memory_access *a, const memory_access *b) {
+    unsigned pipes = 1u << a->pipe | 1u << b->pipe;
+    if (!w->checker->device->auto_sync || (a->traits | b->traits) & TRAIT_BY_HAND ||
+        w->core->kind == ASCSIM_CORE_CUBE)
+        return false;
+    return pipes == PIPE_BIT(V) ||
+           (pipes & PIPE_BIT(S) && pipes & (PIPE_BIT(V) | PIPE_BIT(MTE2) | PIPE_BIT(MTE3)));
+}
+
+static bool hardware_orders(const memory_access *later, const memory_access *earlier) {
+    if (later->space != ASCSIM_L0C)
+        return false;
+    if (later->pipe == earlier->pipe)
+        return earlier->traits & TRAIT_SELF_ORDERING;
+    return earlier->traits & TRAIT_UNIT_FLIPS && later->traits & TRAIT_UNIT_WAITS;
+}
+
+static bool commute(const memory_access *a, const memory_access *b) {
+    return a->traits & b->traits & TRAIT_ATOMIC;
+}
+
+static __attribute__((noinline)) void search(watched_core *w, const history *h, ascsim_pipe pipe,
+                                             const memory_access *a) {
+    const uint64_t *finished = &w->clocks[a->pipe].done[pipe];
+    const memory_access *earlier;
+    for (uint32_t cursor = h->count; (earlier = history_previous(h, &cursor, *finished, &a->bytes));) {
+        if (earlier->time == a->time || commute(a, earlier) ||
+            shape_common_byte(&a->bytes, &earlier->bytes) == NO_BYTE)
+            continue;
+        if (compiler_orders(w, a, earlier)) {
+            order_after(w, pipe, a->time - 1, (ascsim_pipe)a->pipe);
+        } else if (hardware_orders(a, earlier)) {
+            order_after(w, pipe, earlier->time, (ascsim_pipe)a->pipe);
+        } else {
+            uint64_t address = access_common_byte(a, earlier);
+            if (address == NO_BYTE)
+                continue;
+            if (w->reported != a->time)
+                explain_pipe_race(w, a, earlier, address);
+            w->reported = a->time;
+        }
+        return;
+    }
+}
+
+static inline void check_against(watched_core *w, ascsim_pipe pipe, const memory_access *a) {
+    const uint64_t *finished = &w->clocks[a->pipe].done[pipe];
+    const history *writes = &w->writes[a->space][pipe], *reads = &w->reads[a->space][pipe];
+    if (history_may_meet(writes, *finished, &a->bytes))
+        search(w, writes, pipe, a);
+    /* A scalar read has its value before the next instruction is issued. */
+    if (a->traits & TRAIT_WRITE && pipe != ASCSIM_PIPE_S && history_may_meet(reads, *finished, &a->bytes))
+        search(w, reads, pipe, a);
+}
+
+/* Whether the pipe keeps `a` behind all its earlier work, by itself or through the compiler's barriers. */
+static inline bool keeps_order(watched_core *w, const memory_access *a) {
+    if (a->pipe != ASCSIM_PIPE_V)
+        return a->pipe == ASCSIM_PIPE_S;
+    uint64_t *finished = &w->clocks[ASCSIM_PIPE_V].done[ASCSIM_PIPE_V];
+    if (a->traits & TRAIT_BY_HAND)
+        w->vector_by_hand = a->time;
+    if (!w->core->profile->vector_in_order &&
+        (!w->checker->device->auto_sync || w->vector_by_hand > *finished))
+        return false;
+    *finished = MAX(*finished, a->time - 1);
+    return true;
+}
+
+/* Every earlier line that clashes is noted, so the findings do not depend on which core came first. */
+static void search_mate(watched_core *w, const core *mate, const history *h, ascsim_pipe pipe,
+                        const memory_access *a) {
+    uint64_t finished = knowledge_of(w->clocks[a->pipe].others, mate->index, pipe);
+    if (!history_may_meet(h, finished, &a->bytes))
+        return;
+    const memory_access *other;
+    for (uint32_t cursor = h->count; (other = history_previous(h, &cursor, finished, &a->bytes));) {
+        uint64_t address = other->block == a->block ? access_common_byte(a, other) : NO_BYTE;
+        if (address == NO_BYTE)
+            continue;
+        pthread_mutex_lock(&w->checker->lock);
+        ledger_clash(w->checker, (party){*a, w->core->index}, (party){*other, mate->index}, address);
+        pthread_mutex_unlock(&w->checker->lock);
+    }
+}
+
+static void check_team(watched_core *w, const memory_access *a) {
+    for (uint32_t i = 0; i < w->checker->launch->team_size; i++) {
+        const watched_core *mate = w->team[i];
+        if (mate == w || (a->space == ASCSIM_UB && mate->core->kind == w->core->kind))
+            continue;
+        for (unsigned pipes = mate->users[a->space]; pipes; pipes &= pipes - 1) {
+            ascsim_pipe pipe = (ascsim_pipe)__builtin_ctz(pipes);
+            search_mate(w, mate->core, &mate->writes[a->space][pipe], pipe, a);
+            if (a->traits & TRAIT_WRITE)
+                search_mate(w, mate->core, &mate->reads[a->space][pipe], pipe, a);
+        }
+    }
+}
+
+void pipes_check(watched_core *w, const memory_access *a) {
+    /* Its own pipe comes last, since waiting for another may order that too. */
+    for (unsigned pipes = w->users[a->space] & ~(1u << a->pipe); pipes; pipes &= pipes - 1)
+        check_against(w, (ascsim_pipe)__builtin_ctz(pipes), a);
+    if (!keeps_order(w, a))
+        check_against(w, (ascsim_pipe)a->pipe, a);
+    if (w->team && a->space != ASCSIM_GM)
+        check_team(w, a);
+}
+
+void pipes_record(watched_core *w, const memory_access *a) {
+    history *h = a->traits & TRAIT_WRITE ? &w->writes[a->space][a->pipe] : &w->reads[a->space][a->pipe];
+    w->users[a->space] |= 1u << a->pipe;
+    if (a->pipe == ASCSIM_PIPE_S)
+        history_add_joined(h, a, MAX(w->scalar_sealed, w->signalled));
+    else
+        history_add(h, a);
+}
+
+const memory_access *pipes_unfinished_write(watched_core *w, const memory_access *a) {
+    for (int pipe = ASCSIM_PIPE_S + 1; pipe < ASCSIM_PIPE_COUNT; pipe++) {
+        const history *h = &w->writes[a->space][pipe];
+        uint64_t finished = w->clocks[ASCSIM_PIPE_S].done[pipe];
+        const memory_access *write;
+        for (uint32_t cursor = h->count; (write = history_previous(h, &cursor, finished, &a->bytes));)
+            if (access_common_byte(a, write) != NO_BYTE)
+                return write;
+    }
+    return NULL;
+}
+
+void pipes_forget(watched_core *w) {
+    for (int space = 0; space < ASCSIM_SPACE_COUNT; space++)
+        for (; w->users[space]; w->users[space] &= w->users[space] - 1) {
+            history_clear(&w->reads[space][__builtin_ctz(w->users[space])]);
+            history_clear(&w->writes[space][__builtin_ctz(w->users[space])]);
+        }
+}

@@ -291,17 +291,17 @@ apis:
   Scatter:
     types: int8 uint8 int16 uint16 half bfloat16 int32 uint32 float int64 uint64
     count-only: int8 uint8
-  Cast:
+  Cast:  # CAST_NONE for five inexact pairs: headers
     int4>int16/none int4>half/none int4>bfloat16/none int8>int16/none int8>half/none int8>int32/none uint8>uint16/none
     uint8>half/none uint8>uint32/none fp4_e2m1>bfloat16/none fp4_e1m2>bfloat16/none hifloat8>half/none
     hifloat8>float/none fp8_e5m2>float/none fp8_e4m3fn>float/none int16>int4/none int16>uint8/none
-    int16>half/rint/floor/ceil/round/trunc int16>int32/none int16>uint32/none int16>float/none uint16>uint8/none
-    uint16>uint32/none half>int4/rint/floor/ceil/round/trunc half>int8/rint/floor/ceil/round/trunc
-    half>uint8/rint/floor/ceil/round/trunc half>hifloat8/round/hybrid half>int16/rint/floor/ceil/round/trunc
+    int16>half/rint/floor/ceil/round/trunc/none int16>int32/none int16>uint32/none int16>float/none uint16>uint8/none
+    uint16>uint32/none half>int4/rint/floor/ceil/round/trunc/none half>int8/rint/floor/ceil/round/trunc/none
+    half>uint8/rint/floor/ceil/round/trunc/none half>hifloat8/round/hybrid half>int16/rint/floor/ceil/round/trunc
     half>bfloat16/rint/floor/ceil/round/trunc half>int32/rint/floor/ceil/round/trunc half>float/none
     bfloat16>fp4_e2m1/rint/floor/ceil/round/trunc bfloat16>fp4_e1m2/rint/floor/ceil/round/trunc
     bfloat16>half/rint/floor/ceil/round/trunc bfloat16>int32/rint/floor/ceil/round/trunc bfloat16>float/none
-    int32>uint8/none int32>int16/none int32>uint16/none int32+half>half int32>float/rint/floor/ceil/round/trunc
+    int32>uint8/none int32>int16/none int32>uint16/none int32+half>half int32>float/rint/floor/ceil/round/trunc/none
     int32>int64/none uint32>uint8/none uint32>int16/none uint32>uint16/none float>hifloat8/round/hybrid
     float>fp8_e5m2/rint float>fp8_e4m3fn/rint float>int16/rint/floor/ceil/round/trunc
     float>half/rint/floor/ceil/round/trunc/odd/none float>bfloat16/rint/floor/ceil/round/trunc

@@ -124,10 +124,10 @@ apis:
   SetCmpMask: b8 b16 b32 b64
   Gather: int16 uint16 half int32 uint32 float
   Scatter: uint16 half uint32 float
-  Cast:
+  Cast:  # the page has float>int64 where the headers have float>int32
     int8>half/none uint8>half/none int16>half/none half>int4/none half>int8/floor/ceil/round/trunc/none
     half>uint8/floor/ceil/round/trunc/none half>int16/rint half>int32/rint/floor/ceil/round/trunc half>float/none
-    int32>int16/none int32+half>half int32>float/none float>half/odd/none float>int64/rint/floor/ceil/round/trunc
+    int32>int16/none int32+half>half int32>float/none float>half/odd/none float>int32/rint/floor/ceil/round/trunc
   SetDeqScale: yes
   And: int16 uint16
   Not: int16 uint16

@@ -81,10 +81,10 @@ apis:
   Select:
     types: half float
     second: uint8 uint16 uint32 uint64
-  Cast:
+  Cast:  # float>int32 and the scaled int32>half: headers
     int8>half/none uint8>half/none int16>half/none half>int8/floor/ceil/round/trunc/none
-    half>uint8/floor/ceil/round/trunc/none half>int32/rint/floor/ceil/round/trunc half>float/none int32>float/none
-    float>half/odd/none float>int64/rint/floor/ceil/round/trunc
+    half>uint8/floor/ceil/round/trunc/none half>int32/rint/floor/ceil/round/trunc half>float/none int32+half>half
+    int32>float/none float>half/odd/none float>int32/rint/floor/ceil/round/trunc
   And: int16 uint16
   Not: int16 uint16
   Or: int16 uint16

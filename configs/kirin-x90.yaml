@@ -139,7 +139,7 @@ apis:
   Gather: unlisted
   Gatherb: unlisted
   Scatter: unlisted
-  Cast: half>uint8/ceil half>int32/floor int32>float/ceil float>bfloat16/round bfloat16>float/none
+  Cast: unlisted  # the page lists five pairs; the headers have most
   Truncate: unlisted
   SetDeqScale: unlisted
   And: int16 uint16

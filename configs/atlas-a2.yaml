@@ -224,3 +224,4 @@ apis:
   ReduceRepeat.only-index: yes
   GetReduceRepeatMaxMinSpr.index: half float
   SetCtrlSpr: yes
+  ShiftRight.round: int16 uint16 int32 uint32

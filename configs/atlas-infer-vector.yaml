@@ -110,3 +110,4 @@ apis:
   SetFlag: yes  # undocumented, but every queue relies on it
   WaitFlag: yes  # undocumented, but every queue relies on it
   ReduceRepeat.index-value: unlisted
+  ShiftRight.round: unlisted

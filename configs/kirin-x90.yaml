@@ -233,3 +233,4 @@ apis:
   DataCopyL1ToUB.l1-to-ub: unlisted  # the headers implement it
   DataCopy.ub-to-l1.count: unlisted  # the headers implement it
   DataCopy.ub-to-l1.strided: unlisted  # the headers implement it
+  ShiftRight.round: unlisted

@@ -482,3 +482,4 @@ apis:
   Fixpipe.nz2dn: yes
   Fixpipe.nz2nd-to-l1: yes
   asc_enable_hif8: yes
+  Duplicate.tensor: yes

@@ -10,11 +10,12 @@
 ASCSIM_BEGIN_API
 
 typedef enum ascsim_walk_form {
-    ASCSIM_WALK_COUNT,         /* the first mask[0] elements of each operand; no repeats or strides */
-    ASCSIM_WALK_FIRST,         /* the first mask[0] elements of each repeat */
-    ASCSIM_WALK_BITS,          /* element i of each repeat if bit i of mask is set */
-    ASCSIM_WALK_REGISTER,      /* as the mask register says (isSetMask = false) */
-    ASCSIM_WALK_COUNT_REGISTER /* the count form with isSetMask = false */
+    ASCSIM_WALK_COUNT,          /* the first mask[0] elements of each operand; no repeats or strides */
+    ASCSIM_WALK_FIRST,          /* the first mask[0] elements of each repeat */
+    ASCSIM_WALK_BITS,           /* element i of each repeat if bit i of mask is set */
+    ASCSIM_WALK_REGISTER,       /* as the mask register says (isSetMask = false) */
+    ASCSIM_WALK_COUNT_REGISTER, /* the count form with isSetMask = false */
+    ASCSIM_WALK_COUNT_KEPT /* the count form of the vendor's C API, which leaves the count in the register */
 } ascsim_walk_form;
 
 /* From one block of a repeat to the next, and from one repeat to the next, in blocks of 32 bytes. */
@@ -28,6 +29,7 @@ typedef struct ascsim_walk {
     uint64_t mask[2];
     int64_t repeats;
     ascsim_strides strides[3]; /* the destination, then the sources in order */
+    bool long_strides;         /* repeat strides may pass 255, as in the vendor's C API */
 } ascsim_walk;
 
 /* The count form, as an argument in C: ascsim_add(ASCSIM_HERE, dst, a, b, ASCSIM_COUNT(n)). */

@@ -150,24 +150,42 @@ static inline uint64_t encode_integer(ascsim_dtype dtype, real value, ascsim_rou
     return (value.negative ? 0 - magnitude : magnitude) & low_bits(width);
 }
 
+/* The exponent of the last place of the hifloat8 numbers in a binade. */
+static inline int32_t hifloat8_unit(int32_t exponent) {
+    int32_t size = exponent < 0 ? -exponent : exponent;
+    return exponent < -22 ? -22 : exponent - (size <= 3 ? 3 : size <= 7 ? 2 : exponent >= -15);
+}
+
+/* What hybrid rounding to hifloat8 does with one float or half. Away from 1 it rounds up when the leading
+ * lost bits reach a threshold made of the source's own last bits. */
+static inline ascsim_round hybrid_rounding(ascsim_dtype from, uint64_t bits, real value) {
+    if (value.category != REAL_FINITE || !value.significand || (binade(value) >= -3 && binade(value) <= 3))
+        return ASCSIM_ROUND_AWAY;
+    uint32_t width = from == ASCSIM_HALF ? 2 : 14;
+    uint64_t threshold = from == ASCSIM_HALF ? (bits & 1) * 2 + 1 : bits & low_bits(width);
+    uint64_t lost = round_to_unit(value, hifloat8_unit(binade(value)) - (int32_t)width, ASCSIM_ROUND_TRUNC);
+    if (binade(value) < -23 || (lost & low_bits(width)) < threshold)
+        return ASCSIM_ROUND_TRUNC;
+    return value.negative ? ASCSIM_ROUND_FLOOR : ASCSIM_ROUND_CEIL;
+}
+
 static inline uint64_t encode_hifloat8(real value, ascsim_round mode, bool saturate) {
     uint32_t sign = (uint32_t)value.negative << 7, overflow = sign | (saturate ? 0x6E : 0x6F);
     if (value.category != REAL_FINITE)
         return value.category == REAL_INFINITE ? overflow : saturate ? 0 : 0x80;
     if (!value.significand)
         return 0;
-    int32_t exponent = binade(value) < -22 ? -22 : binade(value), size = exponent < 0 ? -exponent : exponent;
-    int32_t unit = exponent - (size <= 3 ? 3 : size <= 7 ? 2 : exponent >= -15);
+    int32_t unit = hifloat8_unit(binade(value));
     value.significand = round_to_unit(value, unit, mode);
     value.exponent = unit;
     if (!value.significand)
         return 0;
-    exponent = binade(value);
+    int32_t exponent = binade(value);
     if (exponent < -15)
         return sign | (uint32_t)(exponent + 23);
     if (exponent > 15)
         return overflow;
-    size = exponent < 0 ? -exponent : exponent;
+    int32_t size = exponent < 0 ? -exponent : exponent;
     int32_t width = size ? 64 - leading_zeros64((uint64_t)size) : 0,
             mantissa_bits = width <= 2 ? 3 : 5 - width;
     uint32_t top = width ? 1u << (width - 1) : 0, field = ((uint32_t)size - top) | (exponent < 0 ? top : 0);
@@ -227,6 +245,17 @@ static inline float half_to_float(uint32_t bits) {
     return bits_float(sign | ((body << 13) + (body < 0x7C00 ? 112u << 23 : 224u << 23)));
 }
 
+/* from_float for half and ties to even, in fewer steps. Adding 0.5 leaves a subnormal in the last bits. */
+static inline uint32_t float_to_half(float value, bool saturate) {
+    uint32_t body = float_bits(value) & 0x7FFFFFFF, sign = (float_bits(value) >> 16) & 0x8000;
+    if (body > 0x7F800000)
+        return saturate ? 0 : 0x7FFF;
+    if (body < 113u << 23)
+        return sign | (float_bits(bits_float(body) + 0.5f) - float_bits(0.5f));
+    uint32_t rounded = (body - (112u << 23) + 0xFFF + (body >> 13 & 1)) >> 13;
+    return sign | (rounded < 0x7C00 ? rounded : saturate ? 0x7BFF : 0x7C00);
+}
+
 /* Exact for every type that is no wider than float. */
 static inline float to_float(ascsim_dtype dtype, uint64_t bits) {
     if (dtype == ASCSIM_HALF)
@@ -238,6 +267,8 @@ static inline float to_float(ascsim_dtype dtype, uint64_t bits) {
 }
 
 static inline uint64_t from_float(ascsim_dtype dtype, float value, ascsim_round mode, bool saturate) {
+    if (dtype == ASCSIM_HALF && mode <= ASCSIM_ROUND_RINT)
+        return float_to_half(value, saturate);
     return convert(dtype, ASCSIM_FLOAT, float_bits(value), mode, saturate);
 }
 

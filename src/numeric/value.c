@@ -2,6 +2,8 @@
 #include "base/base.h"
 #include "numeric/convert.h"
 
+#include <ascsim/vector.h>
+
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -71,6 +73,11 @@ double ascsim_value_number(ascsim_value value) {
     double number;
     memcpy(&number, &bits, sizeof number);
     return number;
+}
+
+ascsim_value ascsim_value_cast(ascsim_value value, ascsim_dtype dtype, ascsim_round mode) {
+    bool convertible = is_real(value.dtype) && is_real(dtype);
+    return (ascsim_value){dtype, convertible ? convert(dtype, value.dtype, value.bits, mode, false) : 0};
 }
 
 static ascsim_value extreme(ascsim_dtype dtype, bool negative) {

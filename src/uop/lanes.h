@@ -29,6 +29,21 @@ static inline uint32_t lanes_repeats(const vector_lanes *active) {
     return active->repeats + (active->tail != 0);
 }
 
+/* How many elements there are, active or not. */
+static inline uint64_t lanes_span(const vector_lanes *active) {
+    return (uint64_t)active->repeats * active->per_repeat + active->tail;
+}
+
+/* One past the last active element of any repeat. */
+static inline uint32_t lanes_reach(const vector_lanes *active) {
+    if (active->full)
+        return active->repeats ? active->per_repeat : active->tail;
+    for (uint32_t word = MASK_WORDS; word--;)
+        if (active->mask[word])
+            return word * 64 + 64 - (uint32_t)leading_zeros64(active->mask[word]);
+    return 0;
+}
+
 static inline bool lane_is_active(const vector_lanes *active, uint32_t repeat, uint32_t element) {
     return repeat < active->repeats ? (active->mask[element / 64] >> (element % 64)) & 1
                                     : element < active->tail;

@@ -44,8 +44,12 @@ static uint32_t widen_bits(uint32_t value, uint32_t width) {
     return value;
 }
 
-static uint32_t bytes_of_block(const vector_lanes *active, uint32_t block, uint32_t bits) {
-    uint32_t first = block * 256 / bits, bytes = 0;
+uint32_t lanes_block_bytes(const vector_lanes *active, uint32_t repeat, uint32_t block, uint32_t bits) {
+    uint32_t first = block * 256 >> __builtin_ctz(bits), bytes = 0;
+    if (active->full) {
+        bytes = ((repeat < active->repeats ? active->per_repeat : active->tail) * bits + 7) / 8;
+        return bytes > block * 32 ? (uint32_t)low_bits(MIN(bytes - block * 32, 32)) : 0;
+    }
     if (bits >= 8)
         return widen_bits((uint32_t)(active->mask[first / 64] >> (first % 64)), bits / 8);
     for (uint32_t byte = 0, i = first; byte < 32 && i < active->per_repeat; byte++, i += 8 / bits)
@@ -61,7 +65,7 @@ static bool cover_mask(region *r, const vector_lanes *active, vector_steps steps
     }
     make_masked(r, blocks, steps);
     for (uint32_t i = 0; i < blocks; i++)
-        any |= r->mask[i] = bytes_of_block(active, i, bits);
+        any |= r->mask[i] = lanes_block_bytes(active, 0, i, bits);
     return any;
 }
 

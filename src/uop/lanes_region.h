@@ -5,6 +5,9 @@
 #include "uop/lanes.h"
 #include "uop/region.h"
 
+/* Which of the 32 bytes of one block hold active elements. */
+uint32_t lanes_block_bytes(const vector_lanes *active, uint32_t repeat, uint32_t block, uint32_t bits);
+
 int lanes_strided_regions(region *regions, const uop *op, int operand, int access, const vector_lanes *active,
                           vector_steps steps, uint32_t bits);
 
@@ -14,7 +17,7 @@ static inline int lanes_regions(region *regions, const uop *op, int operand, int
                                 const vector_lanes *active, vector_steps steps, uint32_t bits) {
     if (!active->full || !steps_are_dense(active, steps, bits))
         return lanes_strided_regions(regions, op, operand, access, active, steps, bits);
-    uint64_t elements = (uint64_t)active->repeats * active->per_repeat + active->tail;
+    uint64_t elements = lanes_span(active);
     region_start(regions, op, operand, access, 0, (elements * bits + 7) / 8);
     return elements != 0;
 }

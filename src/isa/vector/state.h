@@ -4,13 +4,51 @@
 
 #include "isa/register.h"
 
+typedef enum mask_source {
+    MASK_FROM_CALL, /* an instruction's own mask, or a reset */
+    MASK_BY_HAND,   /* SetVectorMask */
+    MASK_LEFT_BY_COUNT
+} mask_source;
+
+/* The three things that the dequantisation register may hold. */
+typedef enum deq_form {
+    DEQ_HALF,
+    DEQ_WORD,
+    DEQ_TABLE
+} deq_form;
+
+/* CTRL after a reset. */
+#define CTRL_DEFAULT UINT64_C(0x1000000000000008)
+
+typedef enum ctrl_bit {
+    CTRL_HIFLOAT8 = 45,
+    CTRL_KEEP_INFINITY = 48, /* held in isa_state.saturate */
+    CTRL_KEEP_FLOAT8_NAN = 50,
+    CTRL_SATURATE_INTEGERS = 53,
+    CTRL_COUNTER_MODE = 56, /* held in counter_mode */
+    CTRL_WRAP_CASTS = 59,
+    CTRL_GLOBAL_SATURATION = 60
+} ctrl_bit;
+
 typedef struct vector_state {
     uint64_t mask[2];
     register_origin mask_origin;
-    bool mask_set_by_hand; /* by SetVectorMask, and not as part of an instruction */
+    mask_source mask_source;
 
     bool counter_mode;
     register_origin mode_origin;
+
+    uint64_t ctrl;
+
+    /* While `compare_source.data` is set, the register's value is still at that place in UB. */
+    uint64_t compare_mask[2];
+    ascsim_tensor compare_source;
+    register_origin compare_origin;
+
+    deq_form deq_form;
+    uint64_t deq_bits;
+    ascsim_tensor deq_table;
+    register_origin deq_origin;
 } vector_state;
 
 #endif

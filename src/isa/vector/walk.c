@@ -1,12 +1,12 @@
 /* The mask register, and the forms in which a call selects its elements. */
 #include "isa/vector/walk.h"
 
-static void write_mask(const instruction *in, uint64_t high, uint64_t low, bool by_hand) {
+static void write_mask(const instruction *in, uint64_t high, uint64_t low, mask_source source) {
     vector_state *state = &in->core->isa.vector;
     state->mask[0] = low;
     state->mask[1] = high;
     state->mask_origin = written_by(in);
-    state->mask_set_by_hand = by_hand;
+    state->mask_source = source;
 }
 
 /* Word `word` of a mask of the first `elements` elements. */
@@ -32,7 +32,7 @@ static bool begin_register(instruction *in, ascsim_site at, const char *name, ap
 void ascsim_set_vector_mask(ascsim_site at, uint64_t high, uint64_t low) {
     instruction in;
     if (begin_register(&in, at, "SetVectorMask", API_SetVectorMask))
-        write_mask(&in, high, low, true);
+        write_mask(&in, high, low, MASK_BY_HAND);
 }
 
 void ascsim_set_vector_mask_first(ascsim_site at, ascsim_dtype dtype, int64_t elements) {
@@ -43,13 +43,13 @@ void ascsim_set_vector_mask_first(ascsim_site at, ascsim_dtype dtype, int64_t el
     uint32_t per_repeat = REPEAT_BYTES * 8 / MAX(ascsim_dtype_bits(dtype), 8);
     if (!in.core->isa.vector.counter_mode)
         require_contiguous_mask(&in, elements, MAX(per_repeat, 128));
-    write_mask(&in, leading_mask((uint64_t)elements, 1), leading_mask((uint64_t)elements, 0), true);
+    write_mask(&in, leading_mask((uint64_t)elements, 1), leading_mask((uint64_t)elements, 0), MASK_BY_HAND);
 }
 
 void ascsim_reset_mask(ascsim_site at) {
     instruction in;
     if (begin_register(&in, at, "ResetMask", API_ResetMask))
-        write_mask(&in, UINT64_MAX, UINT64_MAX, false);
+        write_mask(&in, UINT64_MAX, UINT64_MAX, MASK_FROM_CALL);
 }
 
 static void set_mode(ascsim_site at, const char *name, api_id api, bool counter) {
@@ -74,7 +74,8 @@ void mask_check_at_exit(core *c) {
         finding_help(report(c, RULE_STALE_STATE, state->mode_origin.site,
                             "counter mode is still on when the kernel ends"),
                      "call SetMaskNorm and ResetMask after the last instruction that needs it");
-    else if (state->mask_set_by_hand && is_fresh(c, state->mask_origin) && state->mask[0] != UINT64_MAX)
+    else if (state->mask_source == MASK_BY_HAND && is_fresh(c, state->mask_origin) &&
+             state->mask[0] != UINT64_MAX)
         finding_help(report(c, RULE_STALE_STATE, state->mask_origin.site,
                             "this vector mask is still set when the kernel ends"),
                      "call ResetMask after the last instruction that needs it");
@@ -98,6 +99,13 @@ static void read_mask(const instruction *in, uint64_t mask[2]) {
     if (UNLIKELY(!is_fresh(in->core, state->mask_origin)))
         report_stale(in, state->mask_origin, "the mask register, which this kernel has not set",
                      "SetVectorMask or ResetMask");
+    else if (UNLIKELY(state->mask_source == MASK_LEFT_BY_COUNT && !state->counter_mode)) {
+        finding *f =
+            report(in->core, RULE_STALE_STATE, in->site,
+                   "%s uses as its mask the count that an earlier call left in the register", in->name);
+        finding_note(f, state->mask_origin.site, "the count was left here");
+        finding_help(f, "call asc_set_vector_mask first");
+    }
     for (int word = 0; word < 2; word++)
         mask[word] = state->mask_origin.run ? state->mask[word] : UINT64_MAX;
 }
@@ -150,6 +158,11 @@ bool walk_resolve(const instruction *in, const ascsim_walk *walk, uint32_t bits,
             mask_restore(c, in->site);
         return resolve_count(in, walk->mask[0], per_repeat, active);
     }
+    if (walk->form == ASCSIM_WALK_COUNT_KEPT) {
+        mask_restore(c, in->site);
+        write_mask(in, 0, walk->mask[0], MASK_LEFT_BY_COUNT);
+        return resolve_count(in, walk->mask[0], per_repeat, active);
+    }
     isa_require_range(in, "the walk's form", walk->form, 0, ASCSIM_WALK_COUNT_REGISTER);
     uint64_t mask[MASK_WORDS] = {walk->mask[0], walk->mask[1]};
     if (walk->form == ASCSIM_WALK_FIRST) {
@@ -160,10 +173,10 @@ bool walk_resolve(const instruction *in, const ascsim_walk *walk, uint32_t bits,
         for (uint32_t word = 0; word < MASK_WORDS; word++)
             mask[word] = leading_mask(walk->mask[0], word);
         if (!emulated)
-            write_mask(in, mask[1], mask[0], false);
+            write_mask(in, mask[1], mask[0], MASK_FROM_CALL);
     } else {
         if (walk->form == ASCSIM_WALK_BITS)
-            write_mask(in, mask[1], mask[0], false);
+            write_mask(in, mask[1], mask[0], MASK_FROM_CALL);
         else
             read_mask(in, mask);
         /* The register has 128 bits; when it is full, so is a repeat of 8-bit elements. */
@@ -174,4 +187,15 @@ bool walk_resolve(const instruction *in, const ascsim_walk *walk, uint32_t bits,
     int64_t repeats = walk->form == ASCSIM_WALK_COUNT_REGISTER ? 1 : walk->repeats;
     isa_require_range(in, "repeatTime", repeats, 0, max_repeats);
     return resolve_mask(mask, (uint32_t)repeats, per_repeat, active);
+}
+
+bool lanes_of_block(vector_lanes *part, const vector_lanes *whole, uint32_t block) {
+    const uint32_t per_block = BLOCK_BYTES / 2, first = block * per_block;
+    if (whole->full) {
+        uint32_t tail = whole->tail > first ? MIN(whole->tail - first, per_block) : 0;
+        lanes_of_count(part, whole->repeats * per_block + tail, per_block);
+        return lanes_repeats(part) != 0;
+    }
+    return resolve_mask((const uint64_t[MASK_WORDS]){whole->mask[first / 64] >> (first % 64)}, whole->repeats,
+                        per_block, part);
 }

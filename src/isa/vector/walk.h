@@ -12,7 +12,7 @@ enum {
 };
 
 static inline bool walk_is_count(const ascsim_walk *walk) {
-    return walk->form == ASCSIM_WALK_COUNT || walk->form == ASCSIM_WALK_COUNT_REGISTER;
+    return walk->form == ASCSIM_WALK_COUNT || walk->form >= ASCSIM_WALK_COUNT_REGISTER;
 }
 
 /* The first `count` elements. It touches no register. */
@@ -26,19 +26,27 @@ static inline void lanes_of_count(vector_lanes *active, uint32_t count, uint32_t
     active->mask[2] = active->mask[3] = per_repeat > 128 ? UINT64_MAX : 0;
 }
 
+/* The elements of 16 bits that lie in one block of each repeat, as repeats of that block alone. Returns false
+ * if there are none. */
+bool lanes_of_block(vector_lanes *part, const vector_lanes *whole, uint32_t block);
+
 /* Checks the walk, applies its effect on the mask register, and fills `active`. `bits` is the width of the
  * widest operand, at least 8. Returns false if no element is selected. */
 bool walk_resolve(const instruction *in, const ascsim_walk *walk, uint32_t bits, int64_t max_repeats,
                   vector_lanes *active);
 
 /* The steps of operand `index` of the walk, which has elements of `bits` bits. `max_block` and `max_repeat`
- * are the largest strides that the instruction's parameters hold. */
+ * are the largest strides that the instruction's parameters hold; one that is never used may be anything. */
 static inline vector_steps walk_steps(const instruction *in, const ascsim_walk *walk, int index,
                                       const vector_lanes *active, uint32_t bits, int64_t max_block,
                                       int64_t max_repeat) {
     if (walk_is_count(walk))
         return (vector_steps){BLOCK_BYTES, active->per_repeat * bits / 8};
     ascsim_strides strides = walk->strides[index];
+    if (lanes_repeats(active) <= 1 && (uint64_t)strides.repeat > (uint64_t)max_repeat)
+        strides.repeat = 0;
+    if (lanes_reach(active) * bits <= BLOCK_BYTES * 8)
+        strides.block = 1;
     isa_require_range(in, index ? "a source's block stride" : "dstBlkStride", strides.block, 0, max_block);
     isa_require_range(in, index ? "a source's repeat stride" : "dstRepStride", strides.repeat, 0, max_repeat);
     return (vector_steps){(uint32_t)strides.block * BLOCK_BYTES, (uint32_t)strides.repeat * BLOCK_BYTES};
@@ -56,7 +64,8 @@ static inline void walk_require_form(const instruction *in, const ascsim_walk *w
 static inline void mask_restore(core *c, ascsim_site at) {
     vector_state *state = &c->isa.vector;
     state->mask[0] = state->mask[1] = UINT64_MAX;
-    state->mask_set_by_hand = state->counter_mode = false;
+    state->mask_source = MASK_FROM_CALL;
+    state->counter_mode = false;
     state->mask_origin = state->mode_origin = (register_origin){at, c->runs};
 }
 

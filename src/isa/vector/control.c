@@ -1,0 +1,92 @@
+/* The control register, and the saturation switches in it. */
+#include "isa/vector/map.h"
+
+/* The type and operation of atomic stores. */
+#define CTRL_ATOMIC_BITS UINT64_C(0x7C0)
+
+uint8_t conversion_flags(const core *c, ascsim_dtype to) {
+    bool global = ctrl_is_set(c, CTRL_GLOBAL_SATURATION);
+    if (ascsim_dtype_is_integer(to))
+        return global && ctrl_is_set(c, CTRL_WRAP_CASTS) ? FLAG_WRAPS : 0;
+    uint32_t bits = ascsim_dtype_bits(part_type(to));
+    if (bits > 16 || (global && !c->isa.saturate))
+        return 0;
+    bool keeps_nan = bits == 8 && to != ASCSIM_HIFLOAT8 && ctrl_is_set(c, CTRL_KEEP_FLOAT8_NAN);
+    return FLAG_SATURATES | (keeps_nan ? FLAG_KEEPS_NAN : 0);
+}
+
+uint64_t ascsim_get_ctrl(ascsim_site at) {
+    const core *c = this_core(at);
+    return c->isa.vector.ctrl | (uint64_t)!c->isa.saturate << CTRL_KEEP_INFINITY |
+           (uint64_t)c->isa.vector.counter_mode << CTRL_COUNTER_MODE;
+}
+
+void ascsim_set_ctrl(ascsim_site at, uint64_t value) {
+    core *c = this_core(at);
+    vector_state *state = &c->isa.vector;
+    if (value & CTRL_ATOMIC_BITS)
+        ascsim_not_implemented(at, "turning on atomic stores through CTRL; SetAtomicAdd and its kin work");
+    if (c->profile->overflow_switch)
+        c->isa.saturate = !(value >> CTRL_KEEP_INFINITY & 1);
+    if (state->counter_mode != (value >> CTRL_COUNTER_MODE & 1)) {
+        state->counter_mode = !state->counter_mode;
+        state->mode_origin = (register_origin){at, c->runs};
+    }
+    state->ctrl = value & ~((uint64_t)1 << CTRL_KEEP_INFINITY | (uint64_t)1 << CTRL_COUNTER_MODE);
+}
+
+/* Starts a call on bits `first` to `last`, and returns their mask. */
+static uint64_t begin_bits(instruction *in, ascsim_site at, const char *name, int first, int last) {
+    bool usual = first == CTRL_KEEP_INFINITY && last == first;
+    isa_begin(in, at, name, usual ? API_SetCtrlSpr : API_SetCtrlSpr_other_bits, ASCSIM_CORE_BOTH,
+              ASCSIM_PIPE_S);
+    isa_require_range(in, "startBit", first, 0, 63);
+    isa_require_range(in, "endBit", last, first, 63);
+    return low_bits((uint32_t)(last - first + 1)) << first;
+}
+
+static void replace_bits(ascsim_site at, uint64_t mask, uint64_t bits) {
+    ascsim_set_ctrl(at, (ascsim_get_ctrl(at) & ~mask) | (bits & mask));
+}
+
+int64_t ascsim_get_ctrl_bits(ascsim_site at, int first, int last) {
+    instruction in;
+    uint64_t mask = begin_bits(&in, at, "GetCtrlSpr", first, last);
+    return (int64_t)((ascsim_get_ctrl(at) & mask) >> first);
+}
+
+void ascsim_set_ctrl_bits(ascsim_site at, int first, int last, int64_t value) {
+    instruction in;
+    uint64_t mask = begin_bits(&in, at, "SetCtrlSpr", first, last);
+    if (mask != UINT64_MAX)
+        isa_require_range(&in, "value", value, 0, (int64_t)(mask >> first));
+    replace_bits(at, mask, (uint64_t)value << first);
+}
+
+void ascsim_reset_ctrl_bits(ascsim_site at, int first, int last) {
+    instruction in;
+    replace_bits(at, begin_bits(&in, at, "ResetCtrlSpr", first, last), CTRL_DEFAULT);
+}
+
+/* Starts a call on one switch, and returns its bit. Only the integer switch is on when its bit is set. */
+static uint64_t begin_switch(ascsim_site at, const char *name, ascsim_saturation which) {
+    static const ctrl_bit bits[] = {[ASCSIM_SATURATE_FLOAT] = CTRL_KEEP_INFINITY,
+                                    [ASCSIM_SATURATE_FLOAT8_NAN] = CTRL_KEEP_FLOAT8_NAN,
+                                    [ASCSIM_SATURATE_INTEGER] = CTRL_SATURATE_INTEGERS,
+                                    [ASCSIM_SATURATE_CAST] = CTRL_WRAP_CASTS};
+    instruction in;
+    isa_begin(&in, at, name, which == ASCSIM_SATURATE_FLOAT8_NAN ? API_SetCtrlSpr_other_bits : API_SetCtrlSpr,
+              ASCSIM_CORE_BOTH, ASCSIM_PIPE_S);
+    isa_require_range(&in, "mode", which, 0, COUNT_OF(bits) - 1);
+    return (uint64_t)1 << bits[which];
+}
+
+void ascsim_set_saturation(ascsim_site at, ascsim_saturation which, bool on) {
+    uint64_t bit = begin_switch(at, "SetSaturationFlag", which);
+    replace_bits(at, bit, on == (which == ASCSIM_SATURATE_INTEGER) ? bit : 0);
+}
+
+bool ascsim_get_saturation(ascsim_site at, ascsim_saturation which) {
+    uint64_t bit = begin_switch(at, "GetSaturationFlag", which);
+    return ((ascsim_get_ctrl(at) & bit) != 0) == (which == ASCSIM_SATURATE_INTEGER);
+}

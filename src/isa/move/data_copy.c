@@ -18,13 +18,6 @@ static int64_t burst_unit(const transfer *t) {
     }
 }
 
-static void copy_to_bias_table(const transfer *t, uop_copy *op) {
-    if (element_bytes(t->src) == 4)
-        move_copy(t, op);
-    else
-        ascsim_not_implemented(t->in.site, "a 16-bit bias");
-}
-
 /* A copy within UB runs from its first byte to its last, so it may move data down but not up. */
 static void check_overlap(const transfer *t, uop_copy *op) {
     uintptr_t dst = (uintptr_t)t->dst.data, src = (uintptr_t)t->src.data;
@@ -44,7 +37,7 @@ static void check_overlap(const transfer *t, uop_copy *op) {
 
 static void issue(const transfer *t, uop_copy *op) {
     if (UNLIKELY(t->dst.space == ASCSIM_BIAS)) {
-        copy_to_bias_table(t, op);
+        move_to_bias_table(t, op);
         return;
     }
     if (UNLIKELY(t->dst.dtype != t->src.dtype && tensor_bits(t->dst) != tensor_bits(t->src)))

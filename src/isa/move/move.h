@@ -69,6 +69,9 @@ void move_copy(const transfer *t, uop_copy *op);
 /* DataCopyParams, where the length and the destination's gap count units of `unit` bytes. */
 void move_copy_bursts(const transfer *t, ascsim_bursts bursts, int64_t unit);
 
+/* A copy of at most one loop to the bias table, described as if elements kept their width. */
+void move_to_bias_table(const transfer *t, uop_copy *op);
+
 /* Fills what `shape` would write, with one element of `bits` bits. */
 void move_fill(const instruction *in, ascsim_tensor dst, const uop_copy *shape, uint64_t element,
                uint32_t bits);

@@ -3,6 +3,7 @@
 
 #include "../../detail/scalars.h"
 
+#include <ascsim/cube.h>
 #include <ascsim/move_native.h>
 #include <ascsim/sync.h>
 
@@ -169,6 +170,20 @@ ASCSIM_MOVE_TYPED(asc_copy_gm2l1_nd2nz,
                                          dst_matrix, false};
                   ascsim_nd_to_nz(at, dst, src, &layout))
 
+/* With pointers to an element type, asc_copy_gm2l1 is Load2D. */
+#define ASCSIM_FRACTAL_MOVE(T)                                                                               \
+    ASCSIM_MOVE(inline, asc_copy_gm2l1, (T * dst, const T *src, uint32_t start, uint32_t repeats, uint32_t src_stride, uint32_t dst_gap), \
+            ascsim_load2d(at, ascsim::moved_at(dst), ascsim::moved_at(src), {start, repeats, src_stride, dst_gap, false, false}))
+ASCSIM_FRACTAL_MOVE(int8_t)
+ASCSIM_FRACTAL_MOVE(uint8_t)
+ASCSIM_FRACTAL_MOVE(half)
+ASCSIM_FRACTAL_MOVE(bfloat16_t)
+ASCSIM_FRACTAL_MOVE(int32_t)
+ASCSIM_FRACTAL_MOVE(uint32_t)
+ASCSIM_FRACTAL_MOVE(float)
+ASCSIM_MOVE(template <typename T>, asc_copy_gm2l1, (T *, const T *, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint8_t, uint8_t),
+            ascsim_not_implemented(at, "asc_copy_gm2l1 in its 2D form with decomp_mode"))
+
 #define ASCSIM_NZ_MOVE(name, transposed)                                                                     \
     ASCSIM_MOVE_TYPED(                                                                                       \
         name,                                                                                                \
@@ -284,6 +299,7 @@ inline void asc_get_store_atomic_config(asc_store_atomic_config &config, ASCSIM_
 #undef ASCSIM_PITCHED_LOAD
 #undef ASCSIM_MOVES_WITH_CACHE_MODE
 #undef ASCSIM_CHANNEL_MOVE
+#undef ASCSIM_FRACTAL_MOVE
 #undef ASCSIM_NZ_MOVE
 #undef ASCSIM_FILL_WITH
 #undef ASCSIM_FILL

@@ -24,7 +24,7 @@ static void pick_strides(move_case *t, const uop_copy *op, int64_t *stride, uint
     *start = pick(t, 0, 1) * pick(t, 0, 9);
     for (uint32_t i = 0; i < op->loops.dims; i++) {
         uint32_t d = order[i];
-        reach += pick(t, 0, 3) ? 0 : pick(t, 1, reach / 4 + 1);
+        reach += repeats && !i && !pick(t, 0, 5) ? reach : pick(t, 0, 3) ? 0 : pick(t, 1, reach / 8 + 1);
         stride[d] = repeats && !pick(t, 0, 5) ? 0 : pick(t, 0, 9) ? reach : -reach;
         *start += stride[d] < 0 ? (uint64_t)reach * (op->loops.count[d] - 1) : 0;
         reach *= op->loops.count[d];

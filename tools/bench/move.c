@@ -235,7 +235,7 @@ static void measure(ascsim_device *device, move_work *w, const move_row *row, ui
     bool ran = ascsim_launch(ASCSIM_HERE, device, &(ascsim_kernel){row->name, kernel, ASCSIM_KERNEL_ANY}, 1, w);
     ascsim_download(ASCSIM_HERE, device, w->result, w->global_result, GLOBAL_BYTES);
     char name[96];
-    snprintf(name, sizeof name, "%s, %s, %u KiB", row->name, ascsim_dtype_name(row->dtype), bytes / 1024);
+    snprintf(name, sizeof name, "%s, %s, %u bytes", row->name, ascsim_dtype_name(row->dtype), bytes);
     bench_row(name, w->seconds, "memcpy", ceiling, 0, ran && result_is_right(w));
 }
 
@@ -253,5 +253,6 @@ BENCH_SUITE(move) {
         for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
             measure(device, &w, &rows[i], bytes, ceiling);
     }
+    measure(device, &w, &rows[0], 256, bench_memcpy(256));
     ascsim_device_close(device);
 }

@@ -31,13 +31,24 @@ typedef enum copy_form {
 /* A copy instruction and its operands. */
 typedef struct transfer {
     instruction in;
-    ascsim_tensor dst, src;
+    union {
+        struct {
+            ascsim_tensor dst, src;
+        };
+        ascsim_tensor operands[2];
+    };
 } transfer;
+
+bool move_begin_transfer(transfer *t, ascsim_site at, const char *name, copy_form form);
 
 /* Starts a copy on the path between the operands' spaces, and checks their types and places. Returns false if
  * it does nothing on this core. */
-bool move_begin(transfer *t, ascsim_site at, const char *name, copy_form form, ascsim_tensor dst,
-                ascsim_tensor src);
+static inline bool move_begin(transfer *t, ascsim_site at, const char *name, copy_form form, ascsim_tensor dst,
+                ascsim_tensor src) {
+ t->dst = dst;
+ t->src = src;
+ return move_begin_transfer(t, at, name, form);
+}
 
 /* The bytes of an element. Four-bit types move in pairs. */
 static inline int64_t element_bytes(ascsim_tensor tensor) {

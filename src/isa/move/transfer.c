@@ -66,10 +66,8 @@ static bool runs_in_software(const instruction *in, copy_form form) {
     return form == FORM_PAD || form == FORM_ND2NZ || in->core->profile->ub_to_l1_through_gm;
 }
 
-bool move_begin(transfer *t, ascsim_site at, const char *name, copy_form form, ascsim_tensor dst,
-                ascsim_tensor src) {
-    t->dst = dst;
-    t->src = src;
+bool move_begin_transfer(transfer *t, ascsim_site at, const char *name, copy_form form) {
+    const ascsim_tensor dst = t->dst, src = t->src;
     if (UNLIKELY(src.space >= COUNT_OF(paths) || dst.space >= COUNT_OF(paths[0]) ||
                  !paths[src.space][dst.space].forms[form].exists))
         refuse_path(t, at, name);
@@ -103,7 +101,7 @@ void move_copy(const transfer *t, uop_copy *op) {
     if (t->dst.space == ASCSIM_GM && t->in.core->isa.move.atomic.dtype)
         move_accumulate(t, op);
     else
-        ISSUE(&t->in, op, t->dst, t->src);
+        isa_issue(&t->in, &op->head, t->operands, 2);
 }
 
 static void fill_shape(const instruction *in, ascsim_tensor dst, const uop_copy *shape, uint64_t pattern,

@@ -42,6 +42,27 @@ static void broadcast(uint8_t *dst, const uint8_t *src, const plane *shape) {
         fill_bytes(dst + row * p.dst_row, load_element(src + row * p.src_row, bits, 0) * ones, p.columns * p.run);
 }
 
+/* Every other element. A vector reads the gap after its last one, so a row's last element moves alone. */
+#define EVERY_OTHER(size, narrow, wide)                                                                      \
+    static void every_other_##size(uint8_t *dst, const uint8_t *src, const plane *shape) {                   \
+        typedef narrow __attribute__((vector_size(16), aligned(1), may_alias)) elements;                     \
+        typedef wide __attribute__((vector_size(32), aligned(1), may_alias)) pairs;                          \
+        plane p = *shape;                                                                                    \
+        int64_t last = (p.columns - 1) * (size);                                                             \
+        for (int64_t row = 0; row < p.rows; row++) {                                                         \
+            uint8_t *to = dst + row * p.dst_row;                                                             \
+            const uint8_t *from = src + row * p.src_row;                                                     \
+            for (int64_t next = 0; next < last; next += 16) {                                                \
+                int64_t byte = MIN(next, last - 16);                                                         \
+                *(elements *)(to + byte) = __builtin_convertvector(*(const pairs *)(from + 2 * byte), elements); \
+            }                                                                                                \
+            memmove(to + last, from + 2 * last, size);                                                       \
+        }                                                                                                    \
+    }
+EVERY_OTHER(1, uint8_t, uint16_t)
+EVERY_OTHER(2, uint16_t, uint32_t)
+EVERY_OTHER(4, uint32_t, uint64_t)
+
 /* A vector holds SQUARES squares side by side, whose rows have 16 bytes. */
 #if defined(__AVX2__)
 typedef __m256i square_row;
@@ -165,6 +186,8 @@ static plane_kernel *pick_kernel(const plane *p) {
         return copy_any;
     if (dense && !p->src_column)
         return broadcast;
+    if (dense && p->src_column == 2 * run && run < 8 && p->columns * run > 16)
+        return run == 1 ? every_other_1 : run == 2 ? every_other_2 : every_other_4;
     return transposed && p->rows * run >= 16 && p->columns * run >= (int64_t)sizeof(square_row) ? transposes[run]
                                                                                               : copies[run];
 }

@@ -45,8 +45,10 @@ ALWAYS_INLINE uint64_t pattern_at(uint64_t pattern, size_t offset) {
 
 ALWAYS_INLINE void fill_ends(uint8_t *dst, uint64_t pattern, size_t run, size_t width) {
     uint64_t tail = pattern_at(pattern, run - width);
-    memcpy(dst, (uint64_t[]){pattern, pattern}, width);
-    memcpy(dst + run - width, (uint64_t[]){tail, tail}, width);
+    for (size_t i = 0; i < width; i += 8) {
+        memcpy(dst + i, &pattern, MIN(width, 8));
+        memcpy(dst + run - width + i, &tail, MIN(width, 8));
+    }
 }
 
 ALWAYS_INLINE void fill_bytes(uint8_t *dst, uint64_t pattern, size_t run) {

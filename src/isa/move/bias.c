@@ -5,7 +5,8 @@
 /* A bfloat16 is the upper half of a float. */
 static void widen_bfloat16(const transfer *t, uint32_t elements, uint32_t bursts, int64_t dst_pitch,
                            int64_t src_pitch) {
-    uop_copy upper = copy_at(2, 0, 2);
+    uop_copy upper;
+    copy_start(&upper, 2, 0, 2);
     copy_repeat(&upper, elements, 4, 2);
     copy_repeat(&upper, bursts, dst_pitch, src_pitch);
     uop_copy lower = upper;
@@ -29,8 +30,8 @@ void move_to_bias_table(const transfer *t, uop_copy *op) {
     bool narrow = t->src.dtype == ASCSIM_HALF || t->src.dtype == ASCSIM_BFLOAT16;
     ascsim_dtype wanted = narrow ? ASCSIM_FLOAT : (ascsim_dtype)t->src.dtype;
     if (t->dst.dtype != wanted)
-        isa_fault(&t->in, RULE_UNSUPPORTED_DTYPE, "%s: a bias of %s needs a destination of %s, not %s", t->in.name,
-                  ascsim_dtype_name((ascsim_dtype)t->src.dtype), ascsim_dtype_name(wanted),
+        isa_fault(&t->in, RULE_UNSUPPORTED_DTYPE, "%s: a bias of %s needs a destination of %s, not %s",
+                  t->in.name, ascsim_dtype_name((ascsim_dtype)t->src.dtype), ascsim_dtype_name(wanted),
                   ascsim_dtype_name((ascsim_dtype)t->dst.dtype));
     uint32_t bursts = (uint32_t)loops_total(&op->loops);
     if (!narrow)

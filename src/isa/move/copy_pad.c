@@ -44,7 +44,7 @@ static void check_pad_type(const transfer *t, const copy_pad_register *pad) {
 }
 
 /* A value from an earlier isPad says nothing of what this kernel expects; one from SetPadValue does. */
-static void fill_from_register(const transfer *t, const uop_copy *shape) {
+static void fill_from_register(const transfer *t, uop_copy *shape) {
     const copy_pad_register *pad = &t->in.core->isa.move.pad;
     if (!shape->run || !loops_total(&shape->loops))
         return;
@@ -60,7 +60,8 @@ static void fill_from_register(const transfer *t, const uop_copy *shape) {
 
 /* Repeats `op` for `count` of the bursts, and under loop mode. */
 static uop_copy *for_bursts(const transfer *t, const padded_bursts *bursts, uint32_t count, uop_copy *op) {
-    copy_repeat(op, count, bursts->dst_pitch, bursts->src_pitch);
+    if (count != 1)
+        copy_repeat(op, count, bursts->dst_pitch, bursts->src_pitch);
     move_apply_loop_mode(t, op);
     return op;
 }
@@ -72,9 +73,10 @@ static void write_filler(const transfer *t, const padded_bursts *bursts) {
     if (!bytes)
         return;
     bool repeats_element = bursts->filler == FILLER_FIRST_ELEMENT;
-    uop_copy op = copy_at(end, 0, repeats_element ? word : bytes);
+    uop_copy op;
+    copy_start(&op, end, 0, repeats_element ? word : bytes);
     if (repeats_element)
-        copy_repeat(&op, (uint32_t)(bytes / word), word, 0);
+        copy_repeat(&op, (uint32_t)bytes / (uint32_t)word, word, 0);
     for_bursts(t, bursts, bursts->compact ? 1 : bursts->count, &op);
     if (repeats_element)
         move_copy(t, &op);
@@ -87,14 +89,16 @@ static void write_filler(const transfer *t, const padded_bursts *bursts) {
 static void write_side(const transfer *t, const padded_bursts *bursts, int64_t offset, int64_t bytes) {
     if (!bytes)
         return;
-    uop_copy op = copy_at(offset, 0, bytes);
+    uop_copy op;
+    copy_start(&op, offset, 0, bytes);
     fill_from_register(t, for_bursts(t, bursts, bursts->count, &op));
 }
 
 void move_load_padded(const transfer *t, const padded_bursts *bursts) {
     if (!bursts->count || !bursts->length)
         return;
-    uop_copy op = copy_at(bursts->left, 0, bursts->length);
+    uop_copy op;
+    copy_start(&op, bursts->left, 0, bursts->length);
     move_copy(t, for_bursts(t, bursts, bursts->count, &op));
     write_side(t, bursts, 0, bursts->left);
     write_side(t, bursts, bursts->left + bursts->length, bursts->right);
@@ -102,7 +106,8 @@ void move_load_padded(const transfer *t, const padded_bursts *bursts) {
 }
 
 void move_store_unaligned(const transfer *t, const padded_bursts *bursts) {
-    uop_copy op = copy_at(0, 0, bursts->length);
+    uop_copy op;
+    copy_start(&op, 0, 0, bursts->length);
     move_copy(t, for_bursts(t, bursts, bursts->count, &op));
 }
 

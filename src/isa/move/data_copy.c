@@ -60,7 +60,8 @@ static void copy_count(const transfer *t, uint64_t elements) {
                             (bits + 7) / 8),
                      "round the count up to a multiple of %" PRId64 " bytes%s", unit,
                      t->dst.space == ASCSIM_GM || t->src.space == ASCSIM_GM ? ", or use DataCopyPad" : "");
-    uop_copy op = copy_at(0, 0, bytes);
+    uop_copy op;
+    copy_start(&op, 0, 0, bytes);
     issue(t, &op);
 }
 
@@ -74,7 +75,8 @@ void move_copy_bursts(const transfer *t, ascsim_bursts bursts, int64_t unit) {
     if (t->dst.space == ASCSIM_FIXPIPE && bursts.count > 1)
         report(in->core, RULE_UNDOCUMENTED, in->site,
                "the vendor's pages disagree on strides towards the fixpipe buffer; here they are gaps");
-    uop_copy op = copy_at(0, 0, run);
+    uop_copy op;
+    copy_start(&op, 0, 0, run);
     copy_repeat(&op, bursts.count, run + bursts.dst_gap * unit, run + (int64_t)bursts.src_gap * BLOCK_BYTES);
     issue(t, &op);
 }

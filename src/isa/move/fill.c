@@ -33,7 +33,8 @@ void ascsim_fill(ascsim_site at, ascsim_tensor dst, ascsim_fill_runs runs, ascsi
         run = runs.blocks * block;
         gap = runs.gap * block;
     }
-    uop_copy shape = copy_at(0, 0, run);
+    uop_copy shape;
+    copy_start(&shape, 0, 0, run);
     copy_repeat(&shape, runs.repeats, run + gap, 0);
     move_fill(&in, dst, &shape, value.bits, ascsim_dtype_bits(value.dtype));
 }
@@ -48,7 +49,8 @@ void ascsim_fill_global(ascsim_site at, ascsim_tensor dst, uint64_t elements, as
     if (in.core->isa.move.atomic.dtype)
         ascsim_not_implemented(at, "InitGlobalMemory while the atomic mode is on");
     flag_pass(in.core, at, in.name, ASCSIM_PIPE_V, ASCSIM_PIPE_MTE3);
-    uop_copy shape = copy_at(0, 0, (int64_t)elements * tensor_bits(dst) / 8);
+    uop_copy shape;
+    copy_start(&shape, 0, 0, (int64_t)elements * tensor_bits(dst) / 8);
     move_fill(&in, dst, &shape, value.bits, ascsim_dtype_bits(value.dtype));
     pipes_barrier(in.core, at, in.name, in.pipe);
 }

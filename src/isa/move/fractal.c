@@ -73,7 +73,8 @@ static void copy_blocks(const transfer *t, const nz_geometry *g, int64_t first, 
     if (!count || !bytes)
         return;
     int64_t src_block = g->block / g->element * g->src_element;
-    uop_copy op = copy_at(first * g->dst_block, first * src_block, g->element);
+    uop_copy op;
+    copy_start(&op, first * g->dst_block, first * src_block, g->element);
     copy_repeat(&op, (uint32_t)(bytes / g->element), g->element, g->src_element);
     copy_repeat(&op, (uint32_t)count, g->dst_block, src_block);
     move_copy(t, for_rows(g, &op));
@@ -83,14 +84,16 @@ static void copy_blocks(const transfer *t, const nz_geometry *g, int64_t first, 
 static void fill_tails(const transfer *t, const nz_geometry *g) {
     int64_t tail = g->row_bytes % g->block, matrix_end = g->rows * g->block;
     if (tail) {
-        uop_copy op = copy_at(g->row_bytes / g->block * g->dst_block + tail, 0, g->block - tail);
+        uop_copy op;
+        copy_start(&op, g->row_bytes / g->block * g->dst_block + tail, 0, g->block - tail);
         if (t->dst.space == ASCSIM_UB && g->block == BLOCK_BYTES)
             move_fill_undefined(&t->in, t->dst, for_rows(g, &op));
         else
             move_fill(&t->in, t->dst, for_rows(g, &op), 0, 8);
     }
     if (matrix_end % BLOCK_BYTES) {
-        uop_copy op = copy_at(matrix_end, 0, BLOCK_BYTES - matrix_end % BLOCK_BYTES);
+        uop_copy op;
+        copy_start(&op, matrix_end, 0, BLOCK_BYTES - matrix_end % BLOCK_BYTES);
         copy_repeat(&op, g->matrices, g->dst_matrix, 0);
         move_fill(&t->in, t->dst, &op, 0, 8);
     }
@@ -134,8 +137,9 @@ static void copy_row_by_pieces(const transfer *t, const nz_geometry *g, const pa
         bool stored = burst < bursts->count && offset < bursts->length;
         if (stored || bursts->count > 1)
             bytes = MIN(bytes, (stored ? bursts->length : bursts->dst_pitch) - offset);
-        uop_copy op = copy_at(row * g->dst_row + done / g->block * g->dst_block + done % g->block,
-                              burst * bursts->src_pitch + offset, bytes);
+        uop_copy op;
+        copy_start(&op, row * g->dst_row + done / g->block * g->dst_block + done % g->block,
+                   burst * bursts->src_pitch + offset, bytes);
         if (stored)
             move_copy(t, &op);
         else
@@ -173,7 +177,8 @@ static void store_strips(const transfer *t, const ascsim_nz2nd *p, uint32_t firs
                          uint32_t columns) {
     int64_t element = element_bytes(t->src), strip = STRIP_COLUMNS * element;
     int64_t src_strip = p->src_strip_stride * strip;
-    uop_copy op = copy_at(first * strip, first * src_strip, columns * element);
+    uop_copy op;
+    copy_start(&op, first * strip, first * src_strip, columns * element);
     copy_repeat(&op, count, strip, src_strip);
     copy_repeat(&op, p->rows, p->dst_row_stride * element, strip);
     copy_repeat(&op, p->matrices, p->dst_matrix_stride * element,

@@ -8,6 +8,8 @@
 
 #include <ascsim/move.h>
 
+#include <string.h>
+
 enum {
     MAX_BURSTS = 4095
 };
@@ -43,11 +45,11 @@ bool move_begin_transfer(transfer *t, ascsim_site at, const char *name, copy_for
 
 /* Starts a copy on the path between the operands' spaces, and checks their types and places. Returns false if
  * it does nothing on this core. */
-static inline bool move_begin(transfer *t, ascsim_site at, const char *name, copy_form form, ascsim_tensor dst,
-                ascsim_tensor src) {
- t->dst = dst;
- t->src = src;
- return move_begin_transfer(t, at, name, form);
+static inline bool move_begin(transfer *t, ascsim_site at, const char *name, copy_form form,
+                              ascsim_tensor dst, ascsim_tensor src) {
+    t->dst = dst;
+    t->src = src;
+    return move_begin_transfer(t, at, name, form);
 }
 
 /* The bytes of an element. Four-bit types move in pairs. */
@@ -55,11 +57,16 @@ static inline int64_t element_bytes(ascsim_tensor tensor) {
     return MAX(tensor_bits(tensor) / 8, 1);
 }
 
-/* `run` bytes, at these byte offsets from the operands. */
-static inline uop_copy copy_at(int64_t dst_offset, int64_t src_offset, int64_t run) {
-    uop_copy op = {UOP_HEAD(copy), .run = (uint64_t)run};
-    op.head.address[0] = (uint64_t)dst_offset;
-    op.head.address[1] = (uint64_t)src_offset;
+/* Starts a copy of `run` bytes, at these byte offsets from the operands. Filling the record in place and by
+ * parts takes a fraction of the time of an initializer or a returned struct. */
+static inline uop_copy *copy_start(uop_copy *op, int64_t dst_offset, int64_t src_offset, int64_t run) {
+    op->head = (uop)UOP_HEAD(copy);
+    op->head.address[0] = (uint64_t)dst_offset;
+    op->head.address[1] = (uint64_t)src_offset;
+    op->run = (uint64_t)run;
+    op->loops = (uop_loops){0};
+    memset(op->dst_stride, 0, sizeof op->dst_stride);
+    memset(op->src_stride, 0, sizeof op->src_stride);
     return op;
 }
 
@@ -83,10 +90,9 @@ void move_copy_bursts(const transfer *t, ascsim_bursts bursts, int64_t unit);
 /* A copy of at most one loop to the bias table, described as if elements kept their width. */
 void move_to_bias_table(const transfer *t, uop_copy *op);
 
-/* Fills what `shape` would write, with one element of `bits` bits. */
-void move_fill(const instruction *in, ascsim_tensor dst, const uop_copy *shape, uint64_t element,
-               uint32_t bits);
-void move_fill_undefined(const instruction *in, ascsim_tensor dst, const uop_copy *shape);
+/* Fills what `shape` would write, with one element of `bits` bits. It uses `shape` up. */
+void move_fill(const instruction *in, ascsim_tensor dst, uop_copy *shape, uint64_t element, uint32_t bits);
+void move_fill_undefined(const instruction *in, ascsim_tensor dst, uop_copy *shape);
 
 /* Wraps the copy in the two loops of loop mode, if that is on for its path. */
 void move_apply_loop_mode(const transfer *t, uop_copy *op);

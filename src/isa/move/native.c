@@ -95,7 +95,9 @@ void ascsim_native_set_pad_bits(ascsim_site at, ascsim_space space, uint32_t bit
 }
 
 static void spread_channels(const transfer *t, uint32_t count, int64_t bytes, int64_t dst_pitch) {
-    uop_copy data = copy_at(0, 0, bytes), rest = copy_at(bytes, 0, BLOCK_BYTES - bytes);
+    uop_copy data, rest;
+    copy_start(&data, 0, 0, bytes);
+    copy_start(&rest, bytes, 0, BLOCK_BYTES - bytes);
     copy_repeat(&data, count, dst_pitch, bytes);
     copy_repeat(&rest, count, dst_pitch, 0);
     move_copy(t, &data);
@@ -121,7 +123,8 @@ void ascsim_native_copy_channels(ascsim_site at, ascsim_tensor dst, ascsim_tenso
         return;
     }
     int64_t kept = mode ? 2 << (mode - LAST_SPREADING_MODE) : BLOCK_BYTES;
-    uop_copy op = copy_at(0, 0, kept);
+    uop_copy op;
+    copy_start(&op, 0, 0, kept);
     copy_repeat(&op, bursts.length, kept, BLOCK_BYTES);
     copy_repeat(&op, bursts.count, mode ? kept * bursts.length : dst_pitch, src_pitch);
     move_copy(&t, &op);

@@ -63,7 +63,8 @@ void ascsim_copy_nddma(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, con
                             MAX_40_BITS);
         empty |= !layout->size[d];
     }
-    uop_copy op = copy_at(0, 0, element_bytes(src));
+    uop_copy op;
+    copy_start(&op, 0, 0, element_bytes(src));
     if (!empty)
         copy_boxes(&t, layout, 0, &op, false);
 }

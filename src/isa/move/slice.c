@@ -67,6 +67,7 @@ void ascsim_copy_slice(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, asc
             isa_fault(&t.in, RULE_PARAM_RANGE,
                       "%s: in dimension %u the source has %u pieces, but the destination has %u", t.in.name,
                       d, from.count[d], to.count[d]);
+    uop_copy op;
     copy_dims(&t, &to, &from, dims,
-              copy_at(to.start, from.start, (int64_t)src_slices.slices[0].blocks * BLOCK_BYTES));
+              *copy_start(&op, to.start, from.start, (int64_t)src_slices.slices[0].blocks * BLOCK_BYTES));
 }

@@ -67,20 +67,20 @@ static bool runs_in_software(const instruction *in, copy_form form) {
 }
 
 bool move_begin_transfer(transfer *t, ascsim_site at, const char *name, copy_form form) {
-    const ascsim_tensor dst = t->dst, src = t->src;
-    if (UNLIKELY(src.space >= COUNT_OF(paths) || dst.space >= COUNT_OF(paths[0]) ||
-                 !paths[src.space][dst.space].forms[form].exists))
+    const ascsim_tensor *dst = &t->dst, *src = &t->src;
+    if (UNLIKELY(src->space >= COUNT_OF(paths) || dst->space >= COUNT_OF(paths[0]) ||
+                 !paths[src->space][dst->space].forms[form].exists))
         refuse_path(t, at, name);
-    const copy_path *path = &paths[src.space][dst.space];
+    const copy_path *path = &paths[src->space][dst->space];
     instruction *in = &t->in;
     if (!isa_begin(in, at, name, path->forms[form].api, path->unit, path->pipe))
         return false;
-    if (UNLIKELY(!src.dtype || !api_accepts(&in->core->profile->apis[in->api], src.dtype)))
-        check_unlisted_type(in, (ascsim_dtype)src.dtype);
-    isa_require_place(in, "the destination", dst, (ascsim_space)dst.space, path->dst_alignment);
-    isa_require_place(in, "the source", src, (ascsim_space)src.space,
-                      src.space == ASCSIM_GM ? 1 : BLOCK_BYTES);
-    if (UNLIKELY(src.space == ASCSIM_UB && dst.space == ASCSIM_L1 && runs_in_software(in, form)))
+    if (UNLIKELY(!src->dtype || !api_accepts(&in->core->profile->apis[in->api], src->dtype)))
+        check_unlisted_type(in, (ascsim_dtype)src->dtype);
+    isa_require_place(in, "the destination", *dst, (ascsim_space)dst->space, path->dst_alignment);
+    isa_require_place(in, "the source", *src, (ascsim_space)src->space,
+                      src->space == ASCSIM_GM ? 1 : BLOCK_BYTES);
+    if (UNLIKELY(src->space == ASCSIM_UB && dst->space == ASCSIM_L1 && runs_in_software(in, form)))
         flag_pass(in->core, at, name, ASCSIM_PIPE_V, ASCSIM_PIPE_MTE3);
     return true;
 }
@@ -104,27 +104,31 @@ void move_copy(const transfer *t, uop_copy *op) {
         isa_issue(&t->in, &op->head, t->operands, 2);
 }
 
-static void fill_shape(const instruction *in, ascsim_tensor dst, const uop_copy *shape, uint64_t pattern,
+static void fill_shape(const instruction *in, ascsim_tensor dst, uop_copy *shape, uint64_t pattern,
                        bool undefined) {
     if (!shape->run)
         return;
-    uop_copy simple = *shape;
-    for (uint32_t d = 0; d < simple.loops.dims; d++)
-        simple.src_stride[d] = simple.dst_stride[d];
-    copy_simplify(&simple);
-    uop_fill op = {UOP_HEAD(fill), .run = simple.run, .pattern = pattern, .undefined = undefined};
-    op.head.address[0] = simple.head.address[0];
-    op.head.flags = copy_may_rewrite(&simple) ? UOP_SERIAL : 0;
-    for (uint32_t d = 0; d < simple.loops.dims; d++)
-        fill_repeat(&op, simple.loops.count[d], simple.dst_stride[d]);
+    for (uint32_t d = 0; d < shape->loops.dims; d++)
+        shape->src_stride[d] = shape->dst_stride[d];
+    copy_simplify(shape);
+    uop_fill op;
+    op.head = (uop)UOP_HEAD(fill);
+    op.head.address[0] = shape->head.address[0];
+    op.head.flags = copy_may_rewrite(shape) ? UOP_SERIAL : 0;
+    op.run = shape->run;
+    op.pattern = pattern;
+    op.undefined = undefined;
+    op.loops = (uop_loops){0};
+    memset(op.stride, 0, sizeof op.stride);
+    for (uint32_t d = 0; d < shape->loops.dims; d++)
+        fill_repeat(&op, shape->loops.count[d], shape->dst_stride[d]);
     ISSUE(in, &op, dst);
 }
 
-void move_fill(const instruction *in, ascsim_tensor dst, const uop_copy *shape, uint64_t element,
-               uint32_t bits) {
+void move_fill(const instruction *in, ascsim_tensor dst, uop_copy *shape, uint64_t element, uint32_t bits) {
     fill_shape(in, dst, shape, fill_pattern(element, bits), false);
 }
 
-void move_fill_undefined(const instruction *in, ascsim_tensor dst, const uop_copy *shape) {
+void move_fill_undefined(const instruction *in, ascsim_tensor dst, uop_copy *shape) {
     fill_shape(in, dst, shape, 0, true);
 }

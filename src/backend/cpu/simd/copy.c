@@ -1,8 +1,7 @@
-/* A copy is sorted and merged into as few loops as it allows. The two innermost form a plane, for which one of
- * a few kernels is picked. */
+/* A copy is sorted and merged into as few loops as it allows. The two innermost form a plane, for which one
+ * of a few kernels is picked. */
 #include "uop/kinds/copy.h"
 #include "backend/cpu/simd/runs.h"
-#include "uop/kinds/fill.h"
 
 #include <stdlib.h>
 
@@ -37,9 +36,12 @@ static void copy_any(uint8_t *dst, const uint8_t *src, const plane *shape) {
 static void broadcast(uint8_t *dst, const uint8_t *src, const plane *shape) {
     plane p = *shape;
     uint32_t bits = (uint32_t)p.run * 8;
-    uint64_t ones = fill_pattern(1, bits);
+    uint64_t ones = 1;
+    for (uint32_t filled = bits; filled < 64; filled *= 2)
+        ones |= ones << filled;
     for (int64_t row = 0; row < p.rows; row++)
-        fill_bytes(dst + row * p.dst_row, load_element(src + row * p.src_row, bits, 0) * ones, p.columns * p.run);
+        fill_bytes(dst + row * p.dst_row, load_element(src + row * p.src_row, bits, 0) * ones,
+                   p.columns * p.run);
 }
 
 /* Every other element. A vector reads the gap after its last one, so a row's last element moves alone. */
@@ -54,7 +56,8 @@ static void broadcast(uint8_t *dst, const uint8_t *src, const plane *shape) {
             const uint8_t *from = src + row * p.src_row;                                                     \
             for (int64_t next = 0; next < last; next += 16) {                                                \
                 int64_t byte = MIN(next, last - 16);                                                         \
-                *(elements *)(to + byte) = __builtin_convertvector(*(const pairs *)(from + 2 * byte), elements); \
+                *(elements *)(to + byte) =                                                                   \
+                    __builtin_convertvector(*(const pairs *)(from + 2 * byte), elements);                    \
             }                                                                                                \
             memmove(to + last, from + 2 * last, size);                                                       \
         }                                                                                                    \
@@ -133,8 +136,8 @@ ALWAYS_INLINE void transpose_plane(uint8_t *dst, const uint8_t *src, plane p, in
         for (int64_t next_row = 0; next_row < p.rows; next_row += height)
             for (int64_t next = start; next < MIN(start + band, p.columns); next += width) {
                 int64_t row = MIN(next_row, p.rows - height), column = MIN(next, p.columns - width);
-                transpose_squares(dst + row * p.dst_row + column * size, src + column * p.src_column + row * size,
-                                  p.dst_row, p.src_column, size);
+                transpose_squares(dst + row * p.dst_row + column * size,
+                                  src + column * p.src_column + row * size, p.dst_row, p.src_column, size);
             }
 }
 
@@ -188,8 +191,9 @@ static plane_kernel *pick_kernel(const plane *p) {
         return broadcast;
     if (dense && p->src_column == 2 * run && run < 8 && p->columns * run > 16)
         return run == 1 ? every_other_1 : run == 2 ? every_other_2 : every_other_4;
-    return transposed && p->rows * run >= 16 && p->columns * run >= (int64_t)sizeof(square_row) ? transposes[run]
-                                                                                              : copies[run];
+    return transposed && p->rows * run >= 16 && p->columns * run >= (int64_t)sizeof(square_row)
+               ? transposes[run]
+               : copies[run];
 }
 
 static void swap_loops(uop_copy *op, uint32_t a, uint32_t b) {
@@ -203,7 +207,8 @@ static void swap_loops(uop_copy *op, uint32_t a, uint32_t b) {
     op->src_stride[b] = src_stride;
 }
 
-/* Puts the loops in the destination's order, except that one which is contiguous in the source comes second. */
+/* Puts the loops in the destination's order, except that one which is contiguous in the source comes second.
+ */
 static void arrange_loops(uop_copy *op) {
     for (uint32_t sorted = 1; sorted < op->loops.dims; sorted++)
         for (uint32_t d = sorted; d && llabs(op->dst_stride[d]) < llabs(op->dst_stride[d - 1]); d--)
@@ -217,10 +222,19 @@ static void arrange_loops(uop_copy *op) {
 }
 
 static __attribute__((noinline)) void copy_loops(uint8_t *dst, const uint8_t *src, const uop_copy *given) {
-    uop_copy op = *given;
+    uop_copy op;
+    op.run = given->run;
+    op.loops.dims = 0;
+    for (uint32_t d = 0; d < given->loops.dims; d++)
+        copy_repeat(&op, given->loops.count[d], given->dst_stride[d], given->src_stride[d]);
     arrange_loops(&op);
-    plane p = {op.loops.count[0], op.dst_stride[0], op.src_stride[0], op.loops.count[1],
-               op.dst_stride[1],  op.src_stride[1], op.run};
+    plane p = {op.loops.count[0],
+               op.dst_stride[0],
+               op.src_stride[0],
+               op.loops.count[1],
+               op.dst_stride[1],
+               op.src_stride[1],
+               op.run};
     plane_kernel *kernel = pick_kernel(&p);
     odometer at = {0};
     do

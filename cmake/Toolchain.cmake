@@ -7,9 +7,10 @@ if(NOT EXISTS "${PROJECT_BINARY_DIR}/include/ascsim")
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include/ascsim" "${PROJECT_BINARY_DIR}/include/ascsim" SYMBOLIC)
 endif()
 include(cmake/Aliases.cmake)
+include(cmake/Programs.cmake)
 
-# Writes the package of the CMake language ASC. `to_programs` leads from the package to ascsim-cc's folder.
-function(ascsim_write_asc_package folder to_programs to_headers to_libraries)
+# Writes the package of the CMake language ASC. The paths lead from there to bin and include.
+function(ascsim_write_asc_package folder to_programs to_headers)
   file(GLOB modules CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cmake/ASC/*.cmake")
   foreach(module ${modules})
     get_filename_component(name "${module}" NAME)
@@ -18,4 +19,4 @@ function(ascsim_write_asc_package folder to_programs to_headers to_libraries)
   configure_file("${PROJECT_SOURCE_DIR}/cmake/ASC/ASCConfig.cmake.in" "${folder}/ASCConfig.cmake" @ONLY)
 endfunction()
 
-ascsim_write_asc_package("${PROJECT_BINARY_DIR}/lib/cmake/ASC" ../../../bin ../../../include ../..)
+ascsim_write_asc_package("${PROJECT_BINARY_DIR}/lib/cmake/ASC" ../../../bin ../../../include)

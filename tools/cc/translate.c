@@ -13,6 +13,10 @@ enum {
     SOURCE_LIMIT = 256 << 20
 };
 
+static bool is_split(const cc_command *c) {
+    return ascsim_profile_number(c->profile, "cores.vectors_per_cube") > 0;
+}
+
 static void add_product_macros(const cc_command *c, core_view view, words *line) {
     words_format(line, "-D__NPU_ARCH__=%s", ascsim_profile_text(c->profile, "compile.arch"));
     words_split(line, "-D", ascsim_profile_text(c->profile, "compile.macros"));
@@ -21,6 +25,11 @@ static void add_product_macros(const cc_command *c, core_view view, words *line)
                     ascsim_profile_text(c->profile,
                                         view == VIEW_CUBE ? "compile.cube_macros" : "compile.vector_macros"));
         words_format(line, "-DASCSIM_FIXED_CORE=%s", view == VIEW_CUBE ? "AIC" : "AIV");
+        words_format(line, "-DASCSIM_CUBE_VERSION=%d", view == VIEW_CUBE);
+    } else if (!is_split(c)) {
+        words_split(line, "-D", ascsim_profile_text(c->profile, "compile.cube_macros"));
+        words_split(line, "-D", ascsim_profile_text(c->profile, "compile.vector_macros"));
+        words_add(line, "-DASCSIM_FIXED_CORE=MIX");
     }
 }
 
@@ -137,6 +146,10 @@ static bool generate_launcher(const cc_command *c, const char *messages, words *
     return ok;
 }
 
+static bool may_ask_core(const cc_command *c, const unit *u) {
+    return u->view == VIEW_ANY && !u->source->is_c && is_split(c);
+}
+
 static char *preprocess(const cc_command *c, const unit *u, const char *target, size_t *size) {
     char *path = text_format("%s/expanded", c->scratch), *messages = NULL;
     words generated = {0};
@@ -150,7 +163,7 @@ static char *preprocess(const cc_command *c, const unit *u, const char *target, 
         free(messages);
         ok = run_tool(c, &line, &messages);
     } while (!ok && generate_launcher(c, messages, &generated));
-    if (!ok || u->view == VIEW_ANY)
+    if (u->view == VIEW_ANY ? ok || !may_ask_core(c, u) : !ok)
         fputs(messages, stderr);
     ascsim_error error;
     char *text = ok ? file_read(path, SOURCE_LIMIT, size, &error) : NULL;
@@ -174,27 +187,38 @@ static bool needs_constant_core_type(const char *text) {
     return false;
 }
 
+/* The files that the preprocessor entered, less the system's and ascsim's own. */
+static words user_files(const char *expanded) {
+    words files = {0};
+    char *link = text_format("%s/ascsim", layout_get()->headers), *own = realpath(link, NULL);
+    for (const char *line = expanded; line; line = strstr(line + 1, "\n# ")) {
+        const char *end = strchrnul(line + 1, '\n'), *quote = memchr(line, '"', (size_t)(end - line));
+        if (!quote || (line != expanded && !memmem(quote, (size_t)(end - quote), "\" 1", 3)))
+            continue;
+        char *path = marker_path(quote);
+        char *real = word_matches(path, "/usr/include/* /usr/lib/* /usr/bin/*") ? NULL : realpath(path, NULL);
+        if (real && !(own && strncmp(real, own, strlen(own)) == 0 && real[strlen(own)] == '/'))
+            words_add(&files, real);
+        free(real);
+        free(path);
+    }
+    free(own);
+    free(link);
+    return files;
+}
+
 /* Whether any of the user's files, as written, asks at compile time which kind of core it is for. */
 static bool asks_core(const cc_command *c, const char *expanded) {
-    words macros = {0}, files = {0};
+    words macros = {0}, files = user_files(expanded);
     words_split(&macros, "", ascsim_profile_text(c->profile, "compile.cube_macros"));
     words_split(&macros, "", ascsim_profile_text(c->profile, "compile.vector_macros"));
     bool asks = false;
-    for (const char *line = expanded; macros.count && line && !asks; line = strstr(line + 1, "\n# ")) {
-        const char *end = strchrnul(line + 1, '\n'), *quote = memchr(line, '"', (size_t)(end - line));
-        char *path = quote ? marker_path(quote) : text_copy("");
-        bool ours = strncmp(path, layout_get()->headers, strlen(layout_get()->headers)) == 0 &&
-                    strstr(path, "/ascsim/");
-        if (!ours && !word_matches(path, "/usr/include/* /usr/lib/* /usr/bin/*") &&
-            !words_have(&files, path)) {
-            words_add(&files, path);
-            char *text = file_read(path, SOURCE_LIMIT, NULL, NULL);
-            asks = text && needs_constant_core_type(text);
-            for (size_t i = 0; text && i < macros.count; i++)
-                asks |= strstr(text, macros.items[i]) != NULL;
-            free(text);
-        }
-        free(path);
+    for (size_t k = 0; k < files.count && !asks; k++) {
+        char *text = file_read(files.items[k], SOURCE_LIMIT, NULL, NULL);
+        asks = text && needs_constant_core_type(text);
+        for (size_t i = 0; text && i < macros.count; i++)
+            asks |= strstr(text, macros.items[i]) != NULL;
+        free(text);
     }
     words_free(&macros);
     words_free(&files);
@@ -280,8 +304,9 @@ static bool rewrite_unit(const cc_command *c, unit *u, const char *expanded, siz
 bool translate(const cc_command *c, unit *u, const char *target) {
     size_t size;
     char *expanded = preprocess(c, u, target, &size);
-    u->asks_core = expanded && !u->source->is_c && u->view == VIEW_ANY && asks_core(c, expanded);
-    bool ok = expanded && (u->asks_core || rewrite_unit(c, u, expanded, size));
+    /* A failure may be an #error for want of any kind of core. If not, it recurs for the cube core. */
+    u->asks_core = may_ask_core(c, u) && (!expanded || asks_core(c, expanded));
+    bool ok = u->asks_core || (expanded && rewrite_unit(c, u, expanded, size));
     free(expanded);
     return ok;
 }

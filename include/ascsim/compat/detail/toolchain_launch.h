@@ -5,7 +5,7 @@
 
 #include "base.h"
 
-#ifdef ASCSIM_FIXED_CORE
+#ifdef ASCSIM_CUBE_VERSION
 #include <typeinfo>
 #endif
 
@@ -35,7 +35,7 @@ void kernel(const char *name, ascsim_kernel_type type, bool stated, Body body, A
     ascsim_host_enter(at, &description, stated, &body);
 }
 
-#ifdef ASCSIM_FIXED_CORE
+#ifdef ASCSIM_CUBE_VERSION
 /* The closure's type has the same name in both versions of the source, and so pairs them. */
 template <typename Body> struct CubeVersion {
     static inline const bool added =
@@ -44,11 +44,7 @@ template <typename Body> struct CubeVersion {
 
 template <typename Body>
 void kernel_per_core(const char *name, ascsim_kernel_type type, bool stated, Body body, ASCSIM_AT) {
-    enum {
-        AIC,
-        AIV
-    };
-    if constexpr (ASCSIM_FIXED_CORE == AIC)
+    if constexpr (ASCSIM_CUBE_VERSION)
         static_cast<void>(&CubeVersion<Body>::added);
     const ascsim_kernel description = {name, run_block<Body>, type};
     ascsim_host_enter_versions(at, &description, stated, &body, typeid(Body).name(), sizeof(Body));

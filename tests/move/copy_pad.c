@@ -135,22 +135,6 @@ Test(copy_pad, a_pad_value_from_an_earlier_kernel_is_stale) {
     ascsim_device_close(t->device);
 }
 
-static void load_into_20_bytes(ascsim_tensor dst, ascsim_tensor src, const void *parameters) {
-    copy_padded(ascsim_local_tensor(HERE, ASCSIM_UB, 0, (ascsim_dtype)dst.dtype, 20), src, parameters);
-}
-
-Test(copy_pad, only_the_filler_may_pass_the_end_of_a_tensor) {
-    move_case *t = move_open(test_device("atlas-a2"), 13);
-    padded_copy p = {.bursts = {.count = 1, .length = 20}};
-    move_prepare(t, ASCSIM_GM, ASCSIM_UB, ASCSIM_UINT8);
-    expect_load(t, &p, false, 0, 0);
-    move_check(t, load_into_20_bytes, &p);
-    p.bursts.length++;
-    move_run(t, load_into_20_bytes, &p);
-    expect_rule(t->device, "out-of-bounds", "ends after 20 bytes");
-    ascsim_device_close(t->device);
-}
-
 static void leave_loop_mode_on(ascsim_tensor dst, ascsim_tensor src, const void *unused) {
     (void)dst, (void)src, (void)unused;
     ascsim_set_loop_sizes(HERE, ASCSIM_LOOP_GM_TO_UB, 2, 1);

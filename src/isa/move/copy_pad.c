@@ -66,14 +66,12 @@ static uop_copy *for_bursts(const transfer *t, const padded_bursts *bursts, uint
     return op;
 }
 
-/* The filler may pass the end of a tensor that ends within a block, since no other can start there. */
-static void write_filler(transfer *t, const padded_bursts *bursts) {
+static void write_filler(const transfer *t, const padded_bursts *bursts) {
     int64_t end =
         bursts->compact ? bursts->length * bursts->count : bursts->left + bursts->length + bursts->right;
     int64_t bytes = -end & (BLOCK_BYTES - 1), word = word_bytes(t);
     if (!bytes)
         return;
-    t->dst.bytes = (uint32_t)round_up(t->dst.bytes, BLOCK_BYTES);
     bool repeats_element = bursts->filler == FILLER_FIRST_ELEMENT;
     uop_copy op;
     copy_start(&op, end, 0, repeats_element ? word : bytes);
@@ -96,7 +94,7 @@ static void write_side(const transfer *t, const padded_bursts *bursts, int64_t o
     fill_from_register(t, for_bursts(t, bursts, bursts->count, &op));
 }
 
-void move_load_padded(transfer *t, const padded_bursts *bursts) {
+void move_load_padded(const transfer *t, const padded_bursts *bursts) {
     if (!bursts->count || !bursts->length)
         return;
     uop_copy op;

@@ -23,7 +23,7 @@ typedef struct padded_bursts {
 padded_bursts move_checked_bursts(const transfer *t, uint32_t count, uint32_t length, uint32_t left,
                                   uint32_t right);
 
-void move_load_padded(transfer *t, const padded_bursts *bursts);
+void move_load_padded(const transfer *t, const padded_bursts *bursts);
 void move_store_unaligned(const transfer *t, const padded_bursts *bursts);
 
 /* The bursts that DataCopyPad's parameters describe when it reads UB. */

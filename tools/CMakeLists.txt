@@ -10,7 +10,9 @@ endfunction()
 
 pkg_check_modules(ASCSIM_ZLIB REQUIRED IMPORTED_TARGET zlib)
 ascsim_program(ascsim_cli ascsim ascsim)
-target_link_libraries(ascsim_cli PRIVATE PkgConfig::ASCSIM_ZLIB)
+target_link_libraries(ascsim_cli PRIVATE PkgConfig::ASCSIM_ZLIB OpenMP::OpenMP_C)
+ascsim_string_literal("${CMAKE_CURRENT_SOURCE_DIR}/ascsim/compare/page.html" page)
+ascsim_generate(compare_page.inc "${page}\n")
 
 include(cc/Program.cmake OPTIONAL)
 

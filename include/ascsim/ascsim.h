@@ -10,6 +10,7 @@
 #include <ascsim/move.h>
 #include <ascsim/move_native.h>
 #include <ascsim/opencl.h>
+#include <ascsim/ops.h>
 #include <ascsim/probe.h>
 #include <ascsim/reorder.h>
 #include <ascsim/sync.h>

@@ -32,8 +32,9 @@ typedef struct cli_arguments {
 } cli_arguments;
 
 enum {
-    CLI_DEVICE_OPTIONS = 1,
-    CLI_COMPILER_FLAGS = 2
+    CLI_RUN_OPTIONS = 1,                      /* the device options that suit many runs at once */
+    CLI_DEVICE_OPTIONS = CLI_RUN_OPTIONS | 4, /* those, and --product, --report and --trace */
+    CLI_COMPILER_FLAGS = 2,
 };
 
 /* Reads a command's arguments. `options` ends with an empty entry. Device options (--product and so on) go

@@ -6,14 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const cli_option device_options[] = {
-    {"product", "NAME", "a profile id, SoC name, dav-NNNN or YAML file (default atlas-a2)"},
+static const cli_option run_options[] = {
     {"backend", "cpu|opencl", "what executes the kernels (default cpu)"},
     {"device", "N|NAME", "which OpenCL device, as `ascsim devices` lists them"},
     {"checks", "on|off", "the checker (default on)"},
     {"werror", NULL, "make every warning an error"},
     {"rules", "ID=LEVEL,...", "set rules to off, warning or error"},
     {"auto-sync", "on|off", "assume the ordering that the vendor's compiler adds (default on)"},
+    {0},
+};
+
+static const cli_option single_run_options[] = {
+    {"product", "NAME", "a profile id, SoC name, dav-NNNN or YAML file (default atlas-a2)"},
     {"report", "FILE", "write the diagnostics as .json or .sarif"},
     {"trace", "FILE", "write a Chrome trace for Perfetto"},
     {0},
@@ -47,8 +51,8 @@ static void print_help(const cli_command *command, const cli_option *const *opti
                options[i]->placeholder ? options[i]->placeholder : "", options[i]->help);
     if (accepts & CLI_COMPILER_FLAGS)
         puts("  -D -U -I -O -g -f -W -l -L, -std=, -include, -isystem: passed to the compiler");
-    if (accepts & CLI_DEVICE_OPTIONS)
-        puts("\nOptions from --product on are also environment variables: ASCSIM_PRODUCT and so on.");
+    if (accepts & CLI_RUN_OPTIONS)
+        puts("\nOptions for the device are also environment variables: ASCSIM_BACKEND and so on.");
 }
 
 static void store(const cli_option *option, const char *value) {
@@ -99,7 +103,9 @@ const cli_arguments *cli_parse(const cli_command *command, int argc, char **argv
     size_t count = 0;
     for (; own && own->name; own++)
         options[count++] = own;
-    for (own = device_options; accepts & CLI_DEVICE_OPTIONS && own->name; own++)
+    for (own = single_run_options; (accepts & CLI_DEVICE_OPTIONS) == CLI_DEVICE_OPTIONS && own->name; own++)
+        options[count++] = own;
+    for (own = run_options; accepts & CLI_RUN_OPTIONS && own->name; own++)
         options[count++] = own;
     for (size_t i = 0; i < count; i++)
         known[i + 2] =

@@ -1,7 +1,8 @@
 /* A comparison as one HTML page: page.html with the facts as JSON. Its script only ever shows them as text. */
 #include "ascsim/compare/compare.h"
 
-#include <jansson.h>
+#include "base/json.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -483,3 +483,4 @@ apis:
   Fixpipe.nz2nd-to-l1: yes
   asc_enable_hif8: yes
   Duplicate.tensor: yes
+  GroupBarrier: yes

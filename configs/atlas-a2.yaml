@@ -225,3 +225,4 @@ apis:
   GetReduceRepeatMaxMinSpr.index: half float
   SetCtrlSpr: yes
   ShiftRight.round: int16 uint16 int32 uint32
+  GroupBarrier: yes

@@ -168,6 +168,18 @@ static int64_t fill_origin(const move_work *w, int64_t byte) {
     return FILLED;
 }
 
+/* Rows of 32 RGB pixels, each filled up to 32 channels. */
+static void image(const move_work *w) {
+    ascsim_set_aipp(ASCSIM_HERE, &(ascsim_aipp){.pixels = w->src, .format = ASCSIM_RGB888, .dtype = ASCSIM_UINT8,
+                                                .channel_pad_bits = FILL_BYTE});
+    ascsim_load_image(ASCSIM_HERE, w->dst, &(ascsim_image_crop){32, w->bytes / 1024, .image_width = 32});
+}
+
+static int64_t image_origin(const move_work *w, int64_t byte) {
+    (void)w;
+    return byte % 32 < 3 ? byte / 32 * 3 + byte % 32 : FILLED;
+}
+
 /* The result starts as zeros and the source is not negative. */
 static void atomic_max(const move_work *w) {
     ascsim_set_atomic_max(ASCSIM_HERE, (ascsim_dtype)w->dst.dtype);
@@ -191,6 +203,7 @@ static const move_row rows[] = {
     ROW("NDDMA transposing", GM, UB, FLOAT, transpose),
     ROW("NDDMA broadcasting", GM, UB, HALF, broadcast),
     ROW("NDDMA stride 2", GM, UB, HALF, stride_two),
+    ROW("LoadImageToLocal", GM, UB, UINT8, image),
     ROW("Fill", GM, L1, HALF, fill),
     {"DataCopy, atomic", ASCSIM_UB, ASCSIM_GM, ASCSIM_HALF, atomic_max, same_byte},
     {"DataCopy, atomic", ASCSIM_UB, ASCSIM_GM, ASCSIM_FLOAT, atomic_max, same_byte},

@@ -63,10 +63,9 @@ static void combine_elements(uint8_t *dst, const uint8_t *src, const uop_accumul
                       accumulate_element(op->op, dtype, load_element(dst, bits, i), load_element(src, bits, i)));
 }
 
-ALWAYS_INLINE void combine_runs(uint8_t *memory, const uop_accumulate *op, ascsim_dtype dtype) {
+ALWAYS_INLINE void combine_runs(uint8_t *memory, const uop_accumulate *op, ascsim_dtype dtype, uint32_t how) {
     const uop_copy *copy = &op->copy;
     const uint64_t size = ascsim_dtype_bits(dtype) / 8, whole = copy->run / (LANES * size) * LANES * size;
-    const uint32_t how = op->op;
     odometer at = {0};
     do {
         uint8_t *dst = memory + copy->head.address[0] + at.dst, *src = memory + copy->head.address[1] + at.src;
@@ -78,12 +77,21 @@ ALWAYS_INLINE void combine_runs(uint8_t *memory, const uop_accumulate *op, ascsi
     } while (odometer_step(&at, &copy->loops, 0, copy->dst_stride, copy->src_stride));
 }
 
+ALWAYS_INLINE void combine_type(uint8_t *memory, const uop_accumulate *op, ascsim_dtype dtype) {
+    if (op->op == ATOMIC_ADD)
+        combine_runs(memory, op, dtype, ATOMIC_ADD);
+    else if (op->op == ATOMIC_MAX)
+        combine_runs(memory, op, dtype, ATOMIC_MAX);
+    else
+        combine_runs(memory, op, dtype, ATOMIC_MIN);
+}
+
 FAST_PATH(accumulate) {
     const uop_accumulate *op = (const uop_accumulate *)head;
     switch (op->dtype) {
 #define CASE(dtype)                                                                                          \
     case dtype:                                                                                              \
-        combine_runs(memory, op, dtype);                                                                     \
+        combine_type(memory, op, dtype);                                                                     \
         return true;
         CASE(ASCSIM_INT8)
         CASE(ASCSIM_INT16)

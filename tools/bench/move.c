@@ -1,4 +1,4 @@
-/* Copies and fills on 8 KiB and on 64 KiB, call to return, beside memcpy of the bytes that they write. */
+/* Copies and fills, call to return: 8 KiB beside Add on the same bytes, and other sizes beside memcpy. */
 #include "bench.h"
 
 #include <stdio.h>
@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum {
+    ADD_BYTES = 8192,
     MOST_BYTES = 65536,
     GLOBAL_BYTES = 4 * MOST_BYTES
 };
@@ -14,7 +15,7 @@ typedef struct move_work {
     const struct move_row *row;
     ascsim_tensor dst, src;
     uint32_t bytes, size; /* of the result, and of an element */
-    double seconds;
+    double seconds, add_seconds;
     uint8_t source[GLOBAL_BYTES], result[GLOBAL_BYTES];
     void *global_source, *global_result;
 } move_work;
@@ -53,7 +54,8 @@ static int64_t every_other_block_origin(const move_work *w, int64_t byte) {
 
 /* Rows of 100 bytes, padded to 128. */
 static void ragged_with_value(const move_work *w) {
-    ascsim_load_padded(ASCSIM_HERE, w->dst, w->src, (ascsim_byte_bursts){.count = w->bytes / 128, .length = 100},
+    ascsim_load_padded(ASCSIM_HERE, w->dst, w->src,
+                       (ascsim_byte_bursts){.count = w->bytes / 128, .length = 100},
                        (ascsim_copy_padding){.set_value = true, .bits = FILL_BYTE});
 }
 
@@ -63,7 +65,8 @@ static int64_t ragged_with_value_origin(const move_work *w, int64_t byte) {
 }
 
 static void ragged_with_first(const move_work *w) {
-    ascsim_load_padded(ASCSIM_HERE, w->dst, w->src, (ascsim_byte_bursts){.count = w->bytes / 128, .length = 100},
+    ascsim_load_padded(ASCSIM_HERE, w->dst, w->src,
+                       (ascsim_byte_bursts){.count = w->bytes / 128, .length = 100},
                        (ascsim_copy_padding){0});
 }
 
@@ -72,7 +75,8 @@ static int64_t ragged_with_first_origin(const move_work *w, int64_t byte) {
 }
 
 static void ragged_store(const move_work *w) {
-    ascsim_store_unaligned(ASCSIM_HERE, w->dst, w->src, (ascsim_byte_bursts){.count = w->bytes / 128, .length = 100});
+    ascsim_store_unaligned(ASCSIM_HERE, w->dst, w->src,
+                           (ascsim_byte_bursts){.count = w->bytes / 128, .length = 100});
 }
 
 static int64_t ragged_store_origin(const move_work *w, int64_t byte) {
@@ -116,7 +120,8 @@ static void dn2nz(const move_work *w) {
 }
 
 static int64_t dn2nz_origin(const move_work *w, int64_t byte) {
-    return (nz_place_in_row(w, byte) / w->size * (w->bytes / 256) + nz_row(w, byte)) * w->size + byte % w->size;
+    return (nz_place_in_row(w, byte) / w->size * (w->bytes / 256) + nz_row(w, byte)) * w->size +
+           byte % w->size;
 }
 
 static void nz2nd(const move_work *w) {
@@ -130,8 +135,9 @@ static int64_t nz2nd_origin(const move_work *w, int64_t byte) {
 
 /* Rows of 64 elements. */
 static void gather_rows(const move_work *w, uint64_t along, uint64_t down) {
-    ascsim_copy_nddma(ASCSIM_HERE, w->dst, w->src,
-                      &(ascsim_nddma){2, {along, down}, {1, 64}, {64, w->bytes / w->size / 64}, .nearest = false});
+    ascsim_copy_nddma(
+        ASCSIM_HERE, w->dst, w->src,
+        &(ascsim_nddma){2, {along, down}, {1, 64}, {64, w->bytes / w->size / 64}, .nearest = false});
 }
 
 static void transpose(const move_work *w) {
@@ -160,7 +166,8 @@ static int64_t stride_two_origin(const move_work *w, int64_t byte) {
 }
 
 static void fill(const move_work *w) {
-    ascsim_fill(ASCSIM_HERE, w->dst, (ascsim_fill_runs){1, w->bytes / 32, 0}, (ascsim_value){ASCSIM_HALF, FILL_BYTE});
+    ascsim_fill(ASCSIM_HERE, w->dst, (ascsim_fill_runs){1, w->bytes / 32, 0},
+                (ascsim_value){ASCSIM_HALF, FILL_BYTE});
 }
 
 static int64_t fill_origin(const move_work *w, int64_t byte) {
@@ -170,7 +177,9 @@ static int64_t fill_origin(const move_work *w, int64_t byte) {
 
 /* Rows of 32 RGB pixels, each filled up to 32 channels. */
 static void image(const move_work *w) {
-    ascsim_set_aipp(ASCSIM_HERE, &(ascsim_aipp){.pixels = w->src, .format = ASCSIM_RGB888, .dtype = ASCSIM_UINT8,
+    ascsim_set_aipp(ASCSIM_HERE, &(ascsim_aipp){.pixels = w->src,
+                                                .format = ASCSIM_RGB888,
+                                                .dtype = ASCSIM_UINT8,
                                                 .channel_pad_bits = FILL_BYTE});
     ascsim_load_image(ASCSIM_HERE, w->dst, &(ascsim_image_crop){32, w->bytes / 1024, .image_width = 32});
 }
@@ -187,7 +196,8 @@ static void atomic_max(const move_work *w) {
     ascsim_set_atomic_none(ASCSIM_HERE);
 }
 
-#define ROW(name, from, to, dtype, work) {name, ASCSIM_##from, ASCSIM_##to, ASCSIM_##dtype, work, work##_origin}
+#define ROW(name, from, to, dtype, work)                                                                     \
+    { name, ASCSIM_##from, ASCSIM_##to, ASCSIM_##dtype, work, work##_origin }
 static const move_row rows[] = {
     {"DataCopy", ASCSIM_GM, ASCSIM_UB, ASCSIM_HALF, contiguous, same_byte},
     ROW("DataCopy, 32-byte bursts", GM, UB, HALF, every_other_block),
@@ -214,15 +224,32 @@ static void run_row(void *context) {
     w->row->run(w);
 }
 
+static void add(void *context) {
+    const move_work *w = context;
+    ascsim_add(ASCSIM_HERE, w->dst, w->src, ascsim_tensor_skip(w->src, ADD_BYTES),
+               ASCSIM_COUNT(ADD_BYTES / w->size));
+}
+
+static void time_add(move_work *w, ascsim_tensor source) {
+    uint32_t elements = ADD_BYTES / w->size;
+    w->dst = ascsim_local_tensor(ASCSIM_HERE, ASCSIM_UB, 0, w->row->dtype, elements);
+    w->src = ascsim_local_tensor(ASCSIM_HERE, ASCSIM_UB, ADD_BYTES, w->row->dtype, 2 * elements);
+    ascsim_data_copy(ASCSIM_HERE, w->src, source, 2 * elements);
+    w->add_seconds = bench_best(add, w);
+}
+
 static void kernel(void *context) {
     move_work *w = context;
     const move_row *row = w->row;
     ascsim_tensor source = ascsim_global_tensor(w->global_source, row->dtype);
     ascsim_tensor result = ascsim_global_tensor(w->global_result, row->dtype);
+    if (w->bytes == ADD_BYTES)
+        time_add(w, source);
     uint32_t elements = w->bytes / w->size;
     ascsim_tensor ub = ascsim_local_tensor(ASCSIM_HERE, ASCSIM_UB, 0, row->dtype, elements);
     w->src = row->from == ASCSIM_GM ? source : ub;
-    w->dst = row->to == ASCSIM_GM ? result : ascsim_local_tensor(ASCSIM_HERE, row->to, 0, row->dtype, elements);
+    w->dst =
+        row->to == ASCSIM_GM ? result : ascsim_local_tensor(ASCSIM_HERE, row->to, 0, row->dtype, elements);
     ascsim_data_copy(ASCSIM_HERE, row->from == ASCSIM_GM ? w->dst : ub, source, elements);
     w->seconds = bench_best(run_row, w);
     if (row->to == ASCSIM_L1)
@@ -240,16 +267,21 @@ static bool result_is_right(const move_work *w) {
     return true;
 }
 
-static void measure(ascsim_device *device, move_work *w, const move_row *row, uint32_t bytes, double ceiling) {
+static void measure(ascsim_device *device, move_work *w, const move_row *row, uint32_t bytes) {
     w->row = row;
     w->bytes = bytes;
     w->size = ascsim_dtype_bits(row->dtype) / 8;
     ascsim_memset(ASCSIM_HERE, device, w->global_result, 0, GLOBAL_BYTES);
-    bool ran = ascsim_launch(ASCSIM_HERE, device, &(ascsim_kernel){row->name, kernel, ASCSIM_KERNEL_ANY}, 1, w);
+    bool ran =
+        ascsim_launch(ASCSIM_HERE, device, &(ascsim_kernel){row->name, kernel, ASCSIM_KERNEL_ANY}, 1, w);
     ascsim_download(ASCSIM_HERE, device, w->result, w->global_result, GLOBAL_BYTES);
     char name[96];
     snprintf(name, sizeof name, "%s, %s, %u bytes", row->name, ascsim_dtype_name(row->dtype), bytes);
-    bench_row(name, w->seconds, "memcpy", ceiling, 0, ran && result_is_right(w));
+    bool right = ran && result_is_right(w);
+    if (bytes == ADD_BYTES)
+        bench_row(name, w->seconds, "Add", w->add_seconds, 0.25, right);
+    else
+        bench_row(name, w->seconds, "memcpy", bench_memcpy(bytes), 0, right);
 }
 
 BENCH_SUITE(move) {
@@ -261,11 +293,10 @@ BENCH_SUITE(move) {
     w.global_source = ascsim_malloc(ASCSIM_HERE, device, GLOBAL_BYTES);
     w.global_result = ascsim_malloc(ASCSIM_HERE, device, GLOBAL_BYTES);
     ascsim_upload(ASCSIM_HERE, device, w.global_source, w.source, GLOBAL_BYTES);
-    for (uint32_t bytes = 8192; bytes <= MOST_BYTES; bytes *= 8) {
-        double ceiling = bench_memcpy(bytes);
-        for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
-            measure(device, &w, &rows[i], bytes, ceiling);
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        measure(device, &w, &rows[i], ADD_BYTES);
+        measure(device, &w, &rows[i], MOST_BYTES);
     }
-    measure(device, &w, &rows[0], 256, bench_memcpy(256));
+    measure(device, &w, &rows[0], 256);
     ascsim_device_close(device);
 }

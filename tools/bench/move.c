@@ -226,8 +226,8 @@ static void run_row(void *context) {
 
 static void add(void *context) {
     const move_work *w = context;
-    ascsim_add(ASCSIM_HERE, w->dst, w->src, ascsim_tensor_skip(w->src, ADD_BYTES),
-               ASCSIM_COUNT(ADD_BYTES / w->size));
+    ascsim_binary(ASCSIM_HERE, ASCSIM_ADD, w->dst, w->src, ascsim_tensor_skip(w->src, ADD_BYTES),
+                  ASCSIM_COUNT(ADD_BYTES / w->size));
 }
 
 static void time_add(move_work *w, ascsim_tensor source) {

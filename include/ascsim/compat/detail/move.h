@@ -205,3 +205,8 @@ inline void GetStoreAtomicConfig(uint16_t &type, uint16_t &op, ASCSIM_AT) {
 }
 
 } // namespace AscendC
+
+/* The compiler's own spelling. */
+inline void set_atomic_none(ASCSIM_AT) {
+    ascsim_set_atomic_none(at);
+}

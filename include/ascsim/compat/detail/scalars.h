@@ -1,20 +1,9 @@
 /* The element types that C++ lacks, and the dtype of each C++ type. */
 #pragma once
 
-#include "base.h"
+#include "scalars_float.h"
 
 namespace ascsim {
-
-/* A float narrower than 32 bits. It widens to float by itself, so mixed arithmetic is done in float. */
-template <ascsim_dtype Type, typename Bits> struct Narrow {
-    static constexpr ascsim_dtype dtype = Type;
-    Bits bits;
-
-    Narrow() = default;
-    template <typename T, typename = std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>>>
-    Narrow(T number) : bits(static_cast<Bits>(ascsim_value_of(Type, static_cast<double>(number)).bits)) {}
-    operator float() const { return static_cast<float>(ascsim_value_number({Type, bits})); }
-};
 
 template <typename T, typename = void> inline constexpr ascsim_dtype class_dtype = ASCSIM_NO_TYPE;
 template <typename T>
@@ -63,15 +52,41 @@ struct Int4 {
 
 } // namespace ascsim
 
-using half = ascsim::Narrow<ASCSIM_HALF, uint16_t>;
-using bfloat16_t = ascsim::Narrow<ASCSIM_BFLOAT16, uint16_t>;
-using hifloat8_t = ascsim::Narrow<ASCSIM_HIFLOAT8, uint8_t>;
-using fp8_e5m2_t = ascsim::Narrow<ASCSIM_FP8_E5M2, uint8_t>;
-using fp8_e4m3fn_t = ascsim::Narrow<ASCSIM_FP8_E4M3FN, uint8_t>;
-using fp8_e8m0_t = ascsim::Narrow<ASCSIM_FP8_E8M0, uint8_t>;
-using fp4x2_e2m1_t = ascsim::Narrow<ASCSIM_FP4_E2M1, uint8_t>;
-using fp4x2_e1m2_t = ascsim::Narrow<ASCSIM_FP4_E1M2, uint8_t>;
+/* Two int4b_t in a byte. */
+struct int4x2_t {
+    static constexpr ascsim_dtype dtype = ASCSIM_INT4;
+    uint8_t data;
+};
+
+using int4b_t = ascsim::Int4;
 
 namespace AscendC {
-using int4b_t = ascsim::Int4;
-}
+
+using ::bfloat16_t;
+using ::fp4x2_e1m2_t;
+using ::fp4x2_e2m1_t;
+using ::fp8_e4m3fn_t;
+using ::fp8_e5m2_t;
+using ::fp8_e8m0_t;
+using ::half;
+using ::hifloat8_t;
+using ::int4b_t;
+
+template <typename T> struct Complex {
+    static constexpr ascsim_dtype dtype = sizeof(T) == 2 ? ASCSIM_COMPLEX32 : ASCSIM_COMPLEX64;
+    using EleType = T;
+
+    constexpr Complex() : real(0), imag(0) {}
+    constexpr Complex(T re, T im) : real(re), imag(im) {}
+    template <typename U, typename = std::enable_if_t<std::is_convertible_v<U, T>>>
+    constexpr Complex(U re) : real(re), imag(0) {}
+    constexpr bool operator==(const Complex &other) const { return real == other.real && imag == other.imag; }
+    constexpr bool operator!=(const Complex &other) const { return !(*this == other); }
+
+    T real, imag;
+};
+
+} // namespace AscendC
+
+using complex32 = AscendC::Complex<half>;
+using complex64 = AscendC::Complex<float>;

@@ -100,7 +100,7 @@ struct Walk : ascsim_walk {
     }
     Walk(bool set_mask, Mask given, int64_t times, ascsim_strides dst, ascsim_strides src0 = {1, 8},
          ascsim_strides src1 = {1, 8})
-        : ascsim_walk{ASCSIM_WALK_FIRST, {given.first, 0}, times, {dst, src0, src1}} {
+        : ascsim_walk{ASCSIM_WALK_FIRST, {given.first, 0}, times, {dst, src0, src1}, false} {
         if (!set_mask) {
             form = ASCSIM_WALK_REGISTER;
         } else if (given.words) {

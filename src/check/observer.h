@@ -20,6 +20,7 @@ typedef enum event_kind {
     EVENT_HOST_READ,    /* memory */
     EVENT_LAUNCH_BEGIN, /* launch */
     EVENT_LAUNCH_END,   /* launch; its cores can still take findings */
+    EVENT_FINDINGS,     /* the device has findings that it did not have before */
     /* On a core. */
     EVENT_BLOCK_BEGIN,
     EVENT_BLOCK_END,
@@ -36,6 +37,12 @@ typedef enum event_kind {
     EVENT_LOAD3D,      /* load3d: the registers that a load is about to use */
     EVENT_KIND_COUNT
 } event_kind;
+
+/* All it takes to follow what each pipe does, and in which order. */
+#define EVENTS_OF_ORDER                                                                                      \
+    (1u << EVENT_LAUNCH_BEGIN | 1u << EVENT_LAUNCH_END | 1u << EVENT_BLOCK_END | 1u << EVENT_UOP |           \
+     1u << EVENT_SCALAR | 1u << EVENT_CACHE_CLEAN | 1u << EVENT_TENSOR | 1u << EVENT_FLAG_SET |              \
+     1u << EVENT_FLAG_WAIT | 1u << EVENT_BARRIER | 1u << EVENT_SIGNAL | 1u << EVENT_AWAIT)
 
 enum {
     SCALAR_ATOMIC = 4,

@@ -4,18 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-static finding *find_repeat(const finding_list *list, const char *rule, ascsim_site site) {
+static finding *find_repeat(const finding_list *list, const char *rule, ascsim_severity severity,
+                            ascsim_site site) {
     for (size_t i = 0; i < list->count; i++) {
         finding *f = list->items[i];
-        if (f->rule == rule && f->site.line == site.line && strcmp(f->site.file, site.file) == 0)
+        if (f->rule == rule && f->severity == severity && f->site.line == site.line &&
+            strcmp(f->site.file, site.file) == 0)
             return f;
     }
     return NULL;
 }
 
-static PRINTF_LIKE(6, 0) finding *new_finding(ascsim_device *device, finding_list *list, rule_id rule,
-                                              ascsim_severity severity, ascsim_site site, const char *format,
-                                              va_list arguments) {
+static PRINTF_LIKE(5, 0) finding *new_finding(ascsim_device *device, rule_id rule, ascsim_severity severity,
+                                              ascsim_site site, const char *format, va_list arguments) {
     finding *f = NEW(finding, 1);
     *f = (finding){.severity = severity,
                    .rule = rule_table[rule].id,
@@ -23,24 +24,24 @@ static PRINTF_LIKE(6, 0) finding *new_finding(ascsim_device *device, finding_lis
                    .message = text_vformat(format, arguments),
                    .product = device->profile->id,
                    .seen = 1};
-    return *APPEND(list->items, list->count) = f;
+    return f;
 }
 
 static PRINTF_LIKE(6, 0) finding *core_finding(core *c, rule_id rule, ascsim_severity severity, bool fold,
                                                ascsim_site site, const char *format, va_list arguments) {
     site.file = site.file ? site.file : "<unknown>";
-    finding *f = fold ? find_repeat(&c->findings, rule_table[rule].id, site) : NULL;
+    finding *f = fold ? find_repeat(&c->findings, rule_table[rule].id, severity, site) : NULL;
     if (f) {
         f->seen++;
-        f->last_block = c->block;
+        f->last_block = MAX(f->last_block, c->block);
         return NULL;
     }
-    f = new_finding(c->device, &c->findings, rule, severity, site, format, arguments);
+    f = new_finding(c->device, rule, severity, site, format, arguments);
     f->kernel = text_copy(c->launch->kernel.name);
     f->core = c->kind;
     f->block = f->last_block = c->block;
     f->blocks = c->launch->blocks;
-    return f;
+    return *APPEND(c->findings.items, c->findings.count) = f;
 }
 
 finding *report(core *c, rule_id rule, ascsim_site site, const char *format, ...) {
@@ -93,54 +94,77 @@ static void finding_free(finding *f) {
     free(f);
 }
 
-/* Empties `list` into the device. Returns false if it held an error. */
-static bool merge(ascsim_device *device, finding_list *list) {
-    bool clean = true;
-    for (size_t i = 0; i < list->count; i++) {
-        finding *f = list->items[i], *first = find_repeat(&device->findings, f->rule, f->site);
-        clean &= f->severity != ASCSIM_ERROR;
-        if (first && first->severity == f->severity) {
-            first->seen += f->seen;
-            first->last_block = MAX(first->last_block, f->last_block);
-            finding_free(f);
-        } else {
-            *APPEND(device->findings.items, device->findings.count) = f;
-        }
+/* Gives the finding to the device, or folds it into one that the device has. */
+static void merge(ascsim_device *device, finding *f) {
+    finding *first = find_repeat(&device->findings, f->rule, f->severity, f->site);
+    if (!device->quiet)
+        verdict_add(f, !first);
+    if (!first) {
+        *APPEND(device->findings.items, device->findings.count) = f;
+        return;
     }
-    free(list->items);
-    *list = (finding_list){0};
-    return clean;
+    first->seen += f->seen;
+    if (f->last_block < first->blocks)
+        first->last_block = MAX(first->last_block, f->last_block);
+    finding_free(f);
 }
 
-static void print_from(const ascsim_device *device, size_t first) {
+static void announce_from(ascsim_device *device, size_t first) {
     for (size_t i = first; !device->quiet && i < device->findings.count; i++) {
         char *text = ascsim_diagnostic_text(device->findings.items[i]);
         fflush(stdout);
         fputs(text, stderr);
         free(text);
-        verdict_add(device->findings.items[i]);
     }
+    if (first < device->findings.count)
+        NOTIFY(device, EVENT_FINDINGS, .core = NULL);
+}
+
+typedef struct ranked_finding {
+    finding *finding;
+    size_t rank;
+} ranked_finding;
+
+static int by_block(const void *left, const void *right) {
+    const ranked_finding *a = left, *b = right;
+    if (a->finding->block != b->finding->block)
+        return a->finding->block < b->finding->block ? -1 : 1;
+    return a->rank < b->rank ? -1 : a->rank > b->rank;
 }
 
 bool report_publish(ascsim_device *device, core **cores, size_t core_count) {
-    size_t known = device->findings.count;
+    ranked_finding *all = NULL;
+    size_t count = 0, known = device->findings.count;
+    for (size_t i = 0; i < core_count; i++) {
+        finding_list *list = &cores[i]->findings;
+        for (size_t j = 0; j < list->count; j++) {
+            ranked_finding next = {list->items[j], count};
+            *APPEND(all, count) = next;
+        }
+        free(list->items);
+        *list = (finding_list){0};
+    }
+    if (!count)
+        return true;
+    qsort(all, count, sizeof *all, by_block);
     bool clean = true;
-    for (size_t i = 0; i < core_count; i++)
-        clean &= merge(device, &cores[i]->findings);
-    print_from(device, known);
+    for (size_t i = 0; i < count; i++) {
+        clean &= all[i].finding->severity != ASCSIM_ERROR;
+        merge(device, all[i].finding);
+    }
+    free(all);
+    announce_from(device, known);
     return clean;
 }
 
 bool report_host(ascsim_device *device, rule_id rule, ascsim_site site, const char *format, ...) {
     size_t known = device->findings.count;
-    finding_list list = {0};
     va_list arguments;
     va_start(arguments, format);
     site.file = site.file ? site.file : "<unknown>";
-    new_finding(device, &list, rule, ASCSIM_ERROR, site, format, arguments);
+    merge(device, new_finding(device, rule, ASCSIM_ERROR, site, format, arguments));
     va_end(arguments);
-    merge(device, &list);
-    print_from(device, known);
+    announce_from(device, known);
     return false;
 }
 
@@ -166,5 +190,5 @@ void ascsim_diagnostics_clear(ascsim_device *device) {
     for (size_t i = 0; i < device->findings.count; i++)
         finding_free(device->findings.items[i]);
     free(device->findings.items);
-    device->findings = (finding_list){0};
+    device->findings = (finding_list){.cleared = device->findings.cleared + device->findings.count};
 }

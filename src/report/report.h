@@ -1,4 +1,4 @@
-/* Making diagnostics. Each core collects its own; the launch then merges them in core order. */
+/* Making diagnostics. Each core collects its own; the launch then merges them in block order. */
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
@@ -29,6 +29,7 @@ typedef ascsim_diagnostic finding;
 typedef struct finding_list {
     finding **items;
     size_t count;
+    size_t cleared; /* how many it held before these */
 } finding_list;
 
 /* What the options make of each rule. */
@@ -54,7 +55,13 @@ void finding_help(finding *f, const char *format, ...) PRINTF_LIKE(2, 3);
  */
 bool report_publish(ascsim_device *device, core **cores, size_t core_count);
 
-/* Counts a printed finding towards the verdict of the process. */
-void verdict_add(const finding *f);
+/* "off", "warning" or "error". */
+const char *severity_word(ascsim_severity severity);
+
+/* Counts a printed finding, or a repeat of one, towards the verdict of the process. */
+void verdict_add(const finding *f, bool is_new);
+
+/* Prints and counts an error that belongs to no source line. */
+void verdict_fail(const char *message);
 
 #endif

@@ -16,17 +16,21 @@ const rule_info rule_table[RULE_COUNT] = {
 #undef RULE
 };
 
-static bool apply_override(ascsim_severity levels[RULE_COUNT], char *setting, ascsim_error *error) {
+const char *severity_word(ascsim_severity severity) {
     static const char *const words[] = {"off", "warning", "error"};
+    return words[severity];
+}
+
+static bool apply_override(ascsim_severity levels[RULE_COUNT], char *setting, ascsim_error *error) {
     const char *id = strsep(&setting, "=");
     suggestion nearest = {.wanted = id};
     for (int rule = 0; rule < RULE_COUNT; rule++) {
         suggestion_offer(&nearest, rule_table[rule].id);
         if (strcasecmp(rule_table[rule].id, id) != 0)
             continue;
-        for (size_t level = 0; setting && level < COUNT_OF(words); level++)
-            if (strcasecmp(words[level], setting) == 0) {
-                levels[rule] = (ascsim_severity)level;
+        for (ascsim_severity level = ASCSIM_SILENT; setting && level <= ASCSIM_ERROR; level++)
+            if (strcasecmp(severity_word(level), setting) == 0) {
+                levels[rule] = level;
                 return !rule_table[rule].always_fatal || level == ASCSIM_ERROR ||
                        fail(error, "%s stops the kernel, so it is always an error", id);
             }

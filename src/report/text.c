@@ -8,8 +8,8 @@ char *ascsim_diagnostic_text(const ascsim_diagnostic *d) {
     char *text;
     size_t size;
     FILE *out = must(open_memstream(&text, &size));
-    fprintf(out, "%s:%d: %s: %s [%s]\n", d->site.file, d->site.line,
-            d->severity == ASCSIM_ERROR ? "error" : "warning", d->message, d->rule);
+    fprintf(out, "%s:%d: %s: %s [%s]\n", d->site.file, d->site.line, severity_word(d->severity), d->message,
+            d->rule);
     if (d->kernel) {
         fprintf(out, "  in kernel %s, block %u of %u%s, product %s", d->kernel, d->block, d->blocks,
                 cores[d->core], d->product);

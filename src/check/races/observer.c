@@ -226,11 +226,7 @@ bool races_observer(ascsim_device *device, const ascsim_options *options, observ
         !device->levels[RULE_CACHE_LINE_RACE])
         return true;
     race_checker *checker = NEW(race_checker, 1);
-    checker->base = (observer){1u << EVENT_LAUNCH_BEGIN | 1u << EVENT_LAUNCH_END | 1u << EVENT_BLOCK_END |
-                                   1u << EVENT_UOP | 1u << EVENT_SCALAR | 1u << EVENT_CACHE_CLEAN |
-                                   1u << EVENT_TENSOR | 1u << EVENT_FLAG_SET | 1u << EVENT_FLAG_WAIT |
-                                   1u << EVENT_BARRIER | 1u << EVENT_SIGNAL | 1u << EVENT_AWAIT,
-                               notify, destroy};
+    checker->base = (observer){EVENTS_OF_ORDER, notify, destroy};
     checker->device = device;
     checker->cores = NEW(watched_core *, device->core_count);
     pthread_mutex_init(&checker->lock, NULL);

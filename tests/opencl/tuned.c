@@ -143,3 +143,37 @@ static void products(void *argument) {
 Test(tuned, chains_of_ragged_matrix_products) {
     expect_rounds_same(products, 3);
 }
+
+/* Every operation on floats, on arbitrary bits. */
+static void maps(void *argument) {
+    const twin_launch *twin = argument;
+    test_rng rng = test_seed(twin->seed);
+    ascsim_tensor ub = local_bytes(ASCSIM_UB, 2 * BUFFER), noise = ascsim_tensor_skip(ub, BUFFER);
+    copy_bytes(noise, global_bytes(twin->global), BUFFER);
+    for (int round = 0; round < ROUNDS; round++) {
+        uint8_t type = round % 2 ? ASCSIM_FLOAT : ASCSIM_HALF,
+                result = round / 2 % 2 ? ASCSIM_FLOAT : ASCSIM_HALF;
+        for (uint8_t operation = ELEMENT_CONVERT; operation <= ELEMENT_RSQRT; operation++) {
+            if (operation == ELEMENT_SCALE || operation == ELEMENT_QUANTIZE)
+                continue;
+            uop_map op = {
+                UOP_HEAD(map),
+                .active = {64, test_between(&rng, 1, 7), 4 * test_between(&rng, 0, 15), true, {UINT64_MAX}},
+                .rule = {operation, type, result, test_between(&rng, 0, ASCSIM_ROUND_ODD),
+                         test_between(&rng, 0, 31)},
+                .scalar = {test_next(&rng) & low_bits(ascsim_dtype_bits(type))}};
+            for (int i = 0; i < MAP_OPERANDS; i++) {
+                uint16_t bits = ascsim_dtype_bits(i == 1 || i == 2 ? type : result);
+                op.operand[i] =
+                    (map_operand){{32, 8 * bits}, i == 2 && round > 15 ? MAP_SCALAR : MAP_VECTOR, bits};
+                op.head.address[i] = 2048 * (i ? test_between(&rng, 0, 30) : operation);
+            }
+            SUBMIT(&op, ub, noise, noise, noise);
+        }
+        keep(twin, round, ub);
+    }
+}
+
+Test(tuned, maps_of_half_and_float) {
+    expect_rounds_same(maps, 4);
+}

@@ -58,6 +58,28 @@ static uint32_t mmad_routine(const uop_mmad *op) {
                                                                       : UOP_mmad;
 }
 
+static bool is_half_or_float(uint8_t dtype) {
+    return dtype == ASCSIM_HALF || dtype == ASCSIM_FLOAT;
+}
+
+static uint32_t map_routine(const uop_map *op) {
+    static const uint8_t routines[2][2] = {{ROUTINE_half_map, ROUTINE_widening_map},
+                                           {ROUTINE_narrowing_map, ROUTINE_float_map}};
+    uint8_t type = op->rule.type, result = op->rule.result;
+    if (!is_half_or_float(type) || !is_half_or_float(result) || !op->active.full || op->active.tail % 4 ||
+        op->operand[0].form != MAP_VECTOR)
+        return UOP_map;
+    for (int i = 0; i < MAP_OPERANDS; i++) {
+        const map_operand *operand = &op->operand[i];
+        uint32_t bits = (i == 1 || i == 2 ? type : result) == ASCSIM_FLOAT ? 32 : 16;
+        bool dense = operand->form == MAP_VECTOR && steps_are_dense(&op->active, operand->steps, bits) &&
+                     aligned(&op->head, i, 0, 16);
+        if (operand->form != MAP_ABSENT && (operand->bits != bits || (!dense && operand->form != MAP_SCALAR)))
+            return UOP_map;
+    }
+    return routines[type == ASCSIM_FLOAT][result == ASCSIM_FLOAT];
+}
+
 static uint32_t best_routine(const uop *op) {
     switch (op->kind) {
     case UOP_copy:
@@ -68,6 +90,8 @@ static uint32_t best_routine(const uop *op) {
         return in_whole_pixels((const uop_img2col *)op) ? ROUTINE_pixels : UOP_img2col;
     case UOP_fractal_transpose:
         return fractal_transpose_routine((const uop_fractal_transpose *)op);
+    case UOP_map:
+        return map_routine((const uop_map *)op);
     case UOP_mmad:
         return mmad_routine((const uop_mmad *)op);
     default:

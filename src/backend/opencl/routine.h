@@ -6,12 +6,18 @@
 #include "backend/opencl/platform.h"
 #include "uop/uop.h"
 
+#define MAP_TYPES(type, result) "#define TYPE ASCSIM_" #type "\n#define RESULT ASCSIM_" #result
+
 /* TUNED(name, kind, definitions): kernels/KIND.cl, compiled after the definitions. */
 #define TUNED_ROUTINES(TUNED)                                                                                \
     TUNED(copy, copy, "")                                                                                    \
     TUNED(fill, fill, "")                                                                                    \
     TUNED(pixels, img2col, "")                                                                               \
     TUNED(transpose16, fractal_transpose, "")                                                                \
+    TUNED(half_map, map, MAP_TYPES(HALF, HALF))                                                              \
+    TUNED(float_map, map, MAP_TYPES(FLOAT, FLOAT))                                                           \
+    TUNED(widening_map, map, MAP_TYPES(HALF, FLOAT))                                                         \
+    TUNED(narrowing_map, map, MAP_TYPES(FLOAT, HALF))                                                        \
     TUNED(product8, mmad, "#define BITS 8")                                                                  \
     TUNED(product16, mmad, "#define BITS 16")                                                                \
     TUNED(product32, mmad, "#define BITS 32")

@@ -50,6 +50,7 @@ typedef enum ascsim_space {
     ASCSIM_FIXPIPE, /* the fixpipe buffer */
     ASCSIM_L0A_MX,  /* the scales that go with L0A */
     ASCSIM_L0B_MX,
+    ASCSIM_REGISTERS, /* results that the vector unit keeps; no operand of a call is here */
     ASCSIM_SPACE_COUNT
 } ascsim_space;
 

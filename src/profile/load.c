@@ -181,6 +181,7 @@ static bool read_text(const char *name, const char *text, size_t size, int depth
 
 static ascsim_profile *finish(ascsim_profile *profile, bool ok) {
     if (ok) {
+        profile->buffer_bytes[ASCSIM_REGISTERS] = REGISTER_SPACE_BYTES;
         profile->soc = text_format("%.*s", (int)strcspn(profile->socs, " ="), profile->socs);
         return profile;
     }

@@ -73,6 +73,10 @@ enum {
     ALIGN_EVERYTHING
 };
 
+enum {
+    REGISTER_SPACE_BYTES = 256
+};
+
 /* The members are those of fields.def. */
 struct ascsim_profile {
     uint32_t buffer_bytes[ASCSIM_SPACE_COUNT];

@@ -23,8 +23,9 @@ const char *ascsim_version(void) {
 }
 
 const char *ascsim_space_name(ascsim_space space) {
-    static const char *const names[] = {
-        "GM", "UB", "L1", "L0A", "L0B", "L0C", "bias table", "fixpipe buffer", "L0A scales", "L0B scales"};
+    static const char *const names[] = {"GM",         "UB",         "L1",         "L0A",
+                                        "L0B",        "L0C",        "bias table", "fixpipe buffer",
+                                        "L0A scales", "L0B scales", "registers"};
     return (unsigned)space < COUNT_OF(names) ? names[space] : "no memory";
 }
 

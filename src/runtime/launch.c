@@ -76,6 +76,7 @@ static bool form_team(launch *l, team_shape shape, uint32_t team) {
         c->done = c->aborted = false;
         memcpy(c->base, cores[0]->own_base, sizeof c->base);
         c->base[ASCSIM_UB] = c->own_base[ASCSIM_UB];
+        c->base[ASCSIM_REGISTERS] = c->own_base[ASCSIM_REGISTERS];
     }
     if (l->team_size > 1)
         cores[0]->base[ASCSIM_UB] = cores[1]->own_base[ASCSIM_UB];

@@ -1,3 +1,7 @@
+/* Vector instructions that combine or rearrange lanes. */
 #pragma once
 
-#include "tensor.h"
+#include "reorder_gather.h"
+#include "reorder_reduce.h"
+#include "reorder_sort.h"
+#include "reorder_transpose.h"

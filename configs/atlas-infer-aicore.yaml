@@ -29,6 +29,7 @@ float:
 sync:
   fix_pipe: false
   tpipe_primes_m_mte1: false  # headers
+  tpipe_cleans_cache: true  # headers
 copy:
   fill_whole_fractals: true
   nd2nz_in_software: true

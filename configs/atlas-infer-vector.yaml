@@ -22,6 +22,7 @@ float:
 sync:
   fix_pipe: false
   tpipe_primes_m_mte1: false  # headers
+  tpipe_cleans_cache: true  # headers
 # The pages list almost nothing for this core, yet the guide runs vector kernels on it: hence `unlisted`.
 gather:
   mask_counts: all-repeats  # as its AI Core

@@ -79,6 +79,7 @@ typedef struct event {
         struct {
             uint64_t id;        /* unique in the launch: the sender's index << 48, plus a serial number */
             uint32_t receivers; /* in a signal: at most this many awaits will name it */
+            bool stays_on_core; /* in a signal: no other core will await it */
         } token;
         const load3d_facts *load3d;
     };

@@ -5,6 +5,7 @@
 
 cat >racy.c <<'EOF'
 #include <ascsim/ascsim.h>
+#include <ascsim/host.h>
 
 static void copy(void *memory) {
     ascsim_tensor gm = ascsim_tensor_at(ascsim_global_tensor(memory, ASCSIM_HALF), 16 * ascsim_block_index);
@@ -23,7 +24,7 @@ int main(void) {
 EOF
 
 expect 1 ascsim run --report "the report.json" --trace trace.json racy.c
-says "racy.c:7: error: DataCopy may read UB before DataCopy has finished writing it [pipe-race]"
+says "racy.c:8: error: DataCopy may read UB before DataCopy has finished writing it [pipe-race]"
 says "ascsim: 1 error (seen 4 times), 0 warnings; the output of copy may differ on hardware"
 expect 0 cat "the report.json" trace.json
 says '"rule": "pipe-race"'

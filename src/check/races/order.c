@@ -71,8 +71,10 @@ void order_signal(watched_core *w, const event *e) {
     if (!t.receivers)
         return;
     gather(w, &t.clock, e->pipe, w->now);
-    w->signalled = w->now;
-    ledger_flush(w);
+    if (!e->token.stays_on_core) {
+        w->signalled = w->now;
+        ledger_flush(w);
+    }
     pthread_mutex_lock(&w->token_lock);
     *APPEND(w->tokens, w->token_count) = t;
     pthread_mutex_unlock(&w->token_lock);

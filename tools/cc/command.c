@@ -4,6 +4,7 @@
 #include "common/cache.h"
 #include "common/layout.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -130,6 +131,8 @@ static void read_word(cc_command *c, reader *r) {
     } else if (word_matches(word, "-c -S -fsyntax-only")) {
         c->stop = c->goal == GOAL_PREPROCESS ? c->stop : word;
         c->goal = MAX(c->goal, GOAL_COMPILE);
+    } else if (word_matches(word, "-*std=*++1[14y] -*std=*++0x")) {
+        c->cxx_standard = "-std=gnu++17"; /* the least that the headers need */
     } else if (word_matches(word, "-std=* --std=*")) {
         *(strstr(word, "++") ? &c->cxx_standard : &c->c_standard) = word;
     } else if (word_matches(word, "--cce-auto-sync --cce-auto-sync=*")) {
@@ -193,6 +196,9 @@ bool command_parse(cc_command *c, int argc, char **argv, ascsim_error *error) {
                     c->kernel_type);
     if (c->tiling_key && !ascsim_value_parse(ASCSIM_UINT64, c->tiling_key, &(ascsim_value){0}, NULL))
         return fail(error, "--tiling-key is '%s', but must be a whole number", c->tiling_key);
+    for (size_t i = 0; i < c->tiling_headers.count; i++)
+        if (access(c->tiling_headers.items[i], R_OK) != 0)
+            return fail(error, "%s: cannot read it: %s", c->tiling_headers.items[i], strerror(errno));
     /* These options read or write further files, which the cache does not follow. */
     for (size_t i = 0; i < c->compile.count; i++)
         c->cached &= !word_matches(c->compile.items[i],

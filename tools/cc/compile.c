@@ -12,34 +12,20 @@ enum {
     INPUT_LIMIT = 1 << 30
 };
 
-static digest key_of(const words *line) {
-    digest key = {0};
-    digest_add_program(&key, line->items[0]);
-    digest_add_words(&key, line);
-    return key;
-}
-
-static bool is_gcc(const unit *u) {
-    return memmem(u->text, MIN(u->size, 1 << 14), "\"<command-line>\"", 16);
-}
-
-static words unit_line(const cc_command *c, const unit *u) {
-    words line = compiler_line(c, u->source);
-    if (u->view != VIEW_ANY)
-        WORDS_ADD(&line, "-fno-lto", is_gcc(u) ? "-fno-gnu-unique" : "-Wno-unused-lambda-capture");
-    return line;
-}
-
 static bool run_compiler(const cc_command *c, const unit *u, const char *output) {
-    char *input = text_format("%s/source.%s", c->scratch, u->source->is_c ? "i" : "ii"), *messages = NULL;
+    char *input = text_format("%s/source", c->scratch), *messages = NULL;
     words line = unit_line(c, u);
+    char *shorter = u->with_prelude ? prelude_apply(c, u, &line) : NULL;
     WORDS_ADD(&line, c->stop ? c->stop : "-c", "-x", u->source->is_c ? "cpp-output" : "c++-cpp-output", input,
               "-o", output, isatty(STDERR_FILENO) ? "-fdiagnostics-color" : NULL);
-    bool ok = write_file(input, u->text, u->size) && run_tool(c, &line, &messages);
-    if (messages)
+    bool ok = write_file(input, shorter ? shorter : u->text, shorter ? strlen(shorter) : u->size) &&
+              run_tool(c, &line, &messages);
+    if (messages && (!u->with_prelude || c->verbose))
         explain_messages(c, messages);
+    ok = ok && !(u->with_prelude && messages && *messages);
     words_free(&line);
     free(messages);
+    free(shorter);
     free(input);
     return ok;
 }
@@ -52,7 +38,7 @@ static bool compile_unit(const cc_command *c, const unit *u, const char *output)
     words line = unit_line(c, u);
     char *folder = getcwd(NULL, 0);
     words_add(&line, folder ? folder : "");
-    digest key = key_of(&line);
+    digest key = command_key(&line);
     digest_add(&key, u->text, u->size);
     char *entry = cache_path(&key, ".o");
     bool found = cache_fetch(entry, output), ok = found || run_compiler(c, u, output);
@@ -102,9 +88,20 @@ static bool compile_per_core(const cc_command *c, unit *vector, unit *cube, cons
     return compile_pair(c, vector, cube, output);
 }
 
+/* Fails without a word. Warnings are failures too, so that the source's own compile can show them. */
+static bool compile_after_prelude(const cc_command *c, const cc_source *source, const char *target,
+                                  const char *output) {
+    unit u = {source, VIEW_ANY, .with_prelude = true};
+    bool ok = translate(c, &u, target) && compile_unit(c, &u, output);
+    free(u.text);
+    return ok;
+}
+
 bool compile_source(const cc_command *c, const cc_source *source, const char *output) {
     const char *target = c->output ? c->output : c->goal == GOAL_LINK ? "a.out" : output;
     unit whole = {source, VIEW_ANY}, cube = {source, VIEW_CUBE}, vector = {source, VIEW_VECTOR};
+    if (c->cached && !source->is_c && compile_after_prelude(c, source, target, output))
+        return true;
     bool ok = translate(c, &whole, target);
     if (ok && whole.asks_core) {
         ok = translate(c, &cube, target);
@@ -123,7 +120,7 @@ bool compile_source(const cc_command *c, const cc_source *source, const char *ou
 static char *program_entry(const cc_command *c, const words *line) {
     if (!c->cached || c->link.count != c->source_count)
         return NULL;
-    digest key = key_of(line);
+    digest key = command_key(line);
     for (size_t i = 0, size; i < c->link.count; i++) {
         char *object = file_read(c->link.items[i], INPUT_LIMIT, &size, NULL);
         if (!object)
@@ -142,6 +139,10 @@ bool link_program(const cc_command *c) {
     const char *output = c->output ? c->output : "a.out";
     words line = compiler_line(c, NULL);
     char *entry = program_entry(c, &line);
+    char *quick_linker = entry ? process_find("ld.gold") : NULL;
+    if (quick_linker)
+        words_add(&line, "-fuse-ld=gold");
+    free(quick_linker);
     words_extend(&line, &c->link);
     WORDS_ADD(&line, here->library, "-Xlinker", "-rpath", "-Xlinker", here->libraries, "-lm", "-pthread",
               "-o", output);

@@ -4,7 +4,12 @@
 
 #include "cc/command.h"
 #include "cc/rewriter/rewrite.h"
+#include "common/cache.h"
 #include "common/process.h"
+
+enum {
+    SOURCE_LIMIT = 256 << 20
+};
 
 typedef enum core_view {
     VIEW_ANY, /* the source does not ask which kind of core it is compiled for */
@@ -16,6 +21,7 @@ typedef enum core_view {
 typedef struct unit {
     const cc_source *source;
     core_view view;
+    bool with_prelude; /* it follows compat/detail/toolchain_prelude.h */
     rewrite facts;
     bool asks_core; /* it tests __DAV_CUBE__ or the like, or needs g_coreType as a constant */
     char *text;
@@ -24,6 +30,9 @@ typedef struct unit {
 
 /* compiler.c: running the compiler. */
 words compiler_line(const cc_command *c, const cc_source *source);
+words unit_line(const cc_command *c, const unit *u);
+digest command_key(const words *line);
+bool is_gcc(const unit *u);
 
 /* Runs the command and frees it. With `messages`, keeps what it printed there. */
 bool run_tool(const cc_command *c, words *line, char **messages);
@@ -39,6 +48,22 @@ char *output_name(const char *path, const char *suffix);
 /* translate.c: fills in a unit whose source and view are set. `target` is for the dependency file. */
 bool translate(const cc_command *c, unit *u, const char *target);
 bool preprocess_only(const cc_command *c, const cc_source *source);
+
+/* prelude.c: the unit's text less its prelude, which `line` then reads precompiled; or NULL. Free it. */
+char *prelude_apply(const cc_command *c, const unit *u, words *line);
+
+/* user_files.c: what the user's files, as they are written, ask of the build. */
+typedef struct user_wishes {
+    bool core_kind;  /* to know at compile time which kind of core they are for */
+    bool kernel_api; /* kernel_operator.h */
+    bool settings;   /* macros that the prelude's headers would have to see */
+} user_wishes;
+
+user_wishes read_user_files(const cc_command *c, const char *expanded);
+
+/* The headers that --tiling names, or else those of the op_host beside the source's op_kernel; NULL if none.
+ */
+char *read_host_tiling(const cc_command *c, const cc_source *source);
 
 /* compile.c */
 bool compile_source(const cc_command *c, const cc_source *source, const char *output);

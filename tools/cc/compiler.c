@@ -57,3 +57,21 @@ words compiler_line(const cc_command *c, const cc_source *source) {
     words_extend(&line, &c->compile);
     return line;
 }
+
+digest command_key(const words *line) {
+    digest key = {0};
+    digest_add_program(&key, line->items[0]);
+    digest_add_words(&key, line);
+    return key;
+}
+
+bool is_gcc(const unit *u) {
+    return memmem(u->text, MIN(u->size, 1 << 14), "\"<command-line>\"", 16);
+}
+
+words unit_line(const cc_command *c, const unit *u) {
+    words line = compiler_line(c, u->source);
+    if (u->view != VIEW_ANY)
+        WORDS_ADD(&line, "-fno-lto", is_gcc(u) ? "-fno-gnu-unique" : "-Wno-unused-lambda-capture");
+    return line;
+}

@@ -4,14 +4,9 @@
 #include "common/layout.h"
 
 #include <ctype.h>
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-enum {
-    SOURCE_LIMIT = 256 << 20
-};
 
 static bool is_split(const cc_command *c) {
     return ascsim_profile_number(c->profile, "cores.vectors_per_cube") > 0;
@@ -72,7 +67,8 @@ static const char *generated_folder(const cc_command *c) {
     return cache_folder() ? cache_folder() : c->scratch;
 }
 
-static words preprocessor_line(const cc_command *c, const cc_source *source, core_view view) {
+static words preprocessor_line(const cc_command *c, const unit *u) {
+    const cc_source *source = u->source;
     words line = compiler_line(c, source);
     const char *headers = layout_get()->headers;
     words_format(&line, "-isystem%s/ascsim/compat", headers);
@@ -80,11 +76,12 @@ static words preprocessor_line(const cc_command *c, const cc_source *source, cor
     /* These come before the system's folders, where another version may be installed. */
     if (strcmp(headers, "/usr/include") != 0)
         words_format(&line, "-isystem%s", headers);
-    add_product_macros(c, view, &line);
+    add_product_macros(c, u->view, &line);
     if (c->tiling_key)
         words_format(&line, "-DTILING_KEY_VAR=%sULL", c->tiling_key);
     if (!source->is_c)
-        WORDS_ADD(&line, "-DASCSIM_REWRITING", "-include", "detail/toolchain_launch.h");
+        WORDS_ADD(&line, "-DASCSIM_REWRITING", "-include",
+                  u->with_prelude ? "detail/toolchain_prelude.h" : "detail/toolchain_launch.h");
     add_original_types(&c->preprocess, &line);
     words_extend(&line, &c->preprocess);
     words_extend(&line, &c->dependencies);
@@ -100,7 +97,7 @@ static words preprocessor_line(const cc_command *c, const cc_source *source, cor
 }
 
 bool preprocess_only(const cc_command *c, const cc_source *source) {
-    words line = preprocessor_line(c, source, VIEW_ANY);
+    words line = preprocessor_line(c, &(unit){source});
     WORDS_ADD(&line, c->stop, c->output ? "-o" : NULL, c->output);
     return run_tool(c, &line, NULL);
 }
@@ -155,7 +152,7 @@ static char *preprocess(const cc_command *c, const unit *u, const char *target, 
     words generated = {0};
     bool ok;
     do {
-        words line = preprocessor_line(c, u->source, u->view);
+        words line = preprocessor_line(c, u);
         name_dependencies(c, target, &line);
         if (generated.count)
             WORDS_ADD(&line, "-idirafter", generated_folder(c));
@@ -163,7 +160,9 @@ static char *preprocess(const cc_command *c, const unit *u, const char *target, 
         free(messages);
         ok = run_tool(c, &line, &messages);
     } while (!ok && generate_launcher(c, messages, &generated));
-    if (u->view == VIEW_ANY ? ok || !may_ask_core(c, u) : !ok)
+    if (u->with_prelude)
+        ok = ok && !*messages;
+    else if (u->view == VIEW_ANY ? ok || !may_ask_core(c, u) : !ok)
         fputs(messages, stderr);
     ascsim_error error;
     char *text = ok ? file_read(path, SOURCE_LIMIT, size, &error) : NULL;
@@ -173,94 +172,6 @@ static char *preprocess(const cc_command *c, const unit *u, const char *target, 
     free(messages);
     free(path);
     return text;
-}
-
-static bool needs_constant_core_type(const char *text) {
-    for (const char *found = text; (found = strstr(found, "g_coreType")); found++) {
-        const char *start = found;
-        while (start > text && !strchr(";{}", start[-1]))
-            start--;
-        if (memmem(start, (size_t)(found - start), "constexpr", 9) ||
-            memchr(start, '<', (size_t)(found - start)))
-            return true;
-    }
-    return false;
-}
-
-/* The files that the preprocessor entered, less the system's and ascsim's own. */
-static words user_files(const char *expanded) {
-    words files = {0};
-    char *link = text_format("%s/ascsim", layout_get()->headers), *own = realpath(link, NULL);
-    for (const char *line = expanded; line; line = strstr(line + 1, "\n# ")) {
-        const char *end = strchrnul(line + 1, '\n'), *quote = memchr(line, '"', (size_t)(end - line));
-        if (!quote || (line != expanded && !memmem(quote, (size_t)(end - quote), "\" 1", 3)))
-            continue;
-        char *path = marker_path(quote);
-        char *real = word_matches(path, "/usr/include/* /usr/lib/* /usr/bin/*") ? NULL : realpath(path, NULL);
-        if (real && !(own && strncmp(real, own, strlen(own)) == 0 && real[strlen(own)] == '/'))
-            words_add(&files, real);
-        free(real);
-        free(path);
-    }
-    free(own);
-    free(link);
-    return files;
-}
-
-/* Whether any of the user's files, as written, asks at compile time which kind of core it is for. */
-static bool asks_core(const cc_command *c, const char *expanded) {
-    words macros = {0}, files = user_files(expanded);
-    words_split(&macros, "", ascsim_profile_text(c->profile, "compile.cube_macros"));
-    words_split(&macros, "", ascsim_profile_text(c->profile, "compile.vector_macros"));
-    bool asks = false;
-    for (size_t k = 0; k < files.count && !asks; k++) {
-        char *text = file_read(files.items[k], SOURCE_LIMIT, NULL, NULL);
-        asks = text && needs_constant_core_type(text);
-        for (size_t i = 0; text && i < macros.count; i++)
-            asks |= strstr(text, macros.items[i]) != NULL;
-        free(text);
-    }
-    words_free(&macros);
-    words_free(&files);
-    return asks;
-}
-
-static void find_host_headers(const cc_source *source, words *paths) {
-    char *real = realpath(source->path, NULL), *kernel_folder = real ? strstr(real, "/op_kernel/") : NULL;
-    if (kernel_folder) {
-        words pattern = {0};
-        char *escaped = NEW(char, 2 * strlen(real) + 1), *next = escaped;
-        for (const char *p = real; p < kernel_folder; *next++ = *p++)
-            if (strchr("*?[]{}\\", *p))
-                *next++ = '\\';
-        words_format(&pattern, "%s/op_host/{,op_tiling/}*.{h,hpp}", escaped);
-        glob_t found;
-        if (glob(pattern.items[0], GLOB_BRACE, NULL, &found) == 0)
-            words_add_all(paths, (const char *const *)found.gl_pathv);
-        globfree(&found);
-        words_free(&pattern);
-        free(escaped);
-    }
-    free(real);
-}
-
-/* The headers that --tiling names, or else those of the op_host beside the source's op_kernel. */
-static bool read_host_tiling(const cc_command *c, const cc_source *source, char **all) {
-    words paths = {0};
-    words_extend(&paths, &c->tiling_headers);
-    if (!paths.count)
-        find_host_headers(source, &paths);
-    bool ok = true;
-    for (size_t i = 0; ok && i < paths.count; i++) {
-        ascsim_error error;
-        char *text = file_read(paths.items[i], SOURCE_LIMIT, NULL, &error), *before = *all;
-        ok = text || complain("%s", error.message);
-        *all = text_format("%s\n%s", before ? before : "", text ? text : "");
-        free(before);
-        free(text);
-    }
-    words_free(&paths);
-    return ok;
 }
 
 /* Tells the library, before any other constructor runs, what this object was built for. */
@@ -279,8 +190,7 @@ static void write_stamp(const cc_command *c, const unit *u, FILE *out) {
 
 static bool rewrite_unit(const cc_command *c, unit *u, const char *expanded, size_t size) {
     ascsim_error error;
-    char *host_tiling = NULL;
-    bool ok = read_host_tiling(c, u->source, &host_tiling);
+    char *host_tiling = read_host_tiling(c, u->source);
     u->facts = (rewrite){.default_type = kernel_type_named(c->kernel_type),
                          .tiling_struct = c->tiling_struct,
                          .host_tiling = host_tiling,
@@ -288,10 +198,9 @@ static bool rewrite_unit(const cc_command *c, unit *u, const char *expanded, siz
                          .cube_elsewhere = u->facts.cube_elsewhere,
                          .error = &error};
     token_list list = tokens_read(expanded, size);
-    if (ok && !u->source->is_c && !rewrite_tokens(&u->facts, &list)) {
+    bool ok = u->source->is_c || rewrite_tokens(&u->facts, &list);
+    if (!ok && !u->with_prelude)
         fprintf(stderr, "%s\n", error.message);
-        ok = false;
-    }
     FILE *out = must(open_memstream(&u->text, &u->size));
     tokens_write(&list, out);
     write_stamp(c, u, out);
@@ -304,9 +213,11 @@ static bool rewrite_unit(const cc_command *c, unit *u, const char *expanded, siz
 bool translate(const cc_command *c, unit *u, const char *target) {
     size_t size;
     char *expanded = preprocess(c, u, target, &size);
+    user_wishes wishes = expanded && !u->source->is_c ? read_user_files(c, expanded) : (user_wishes){0};
     /* A failure may be an #error for want of any kind of core. If not, it recurs for the cube core. */
-    u->asks_core = may_ask_core(c, u) && (!expanded || asks_core(c, expanded));
-    bool ok = u->asks_core || (expanded && rewrite_unit(c, u, expanded, size));
+    u->asks_core = may_ask_core(c, u) && (!expanded || wishes.core_kind);
+    bool unsuited = u->with_prelude && (u->asks_core || wishes.settings || !wishes.kernel_api);
+    bool ok = !unsuited && (u->asks_core || (expanded && rewrite_unit(c, u, expanded, size)));
     free(expanded);
     return ok;
 }

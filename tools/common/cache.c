@@ -88,9 +88,12 @@ static bool copy_file(const char *from, const char *to) {
     return ok;
 }
 
+bool cache_touch(const char *entry) {
+    return utimensat(AT_FDCWD, entry, NULL, 0) == 0;
+}
+
 bool cache_fetch(const char *entry, const char *to) {
-    utimensat(AT_FDCWD, entry, (struct timespec[]){{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_OMIT}}, 0);
-    return copy_file(entry, to);
+    return cache_touch(entry) && copy_file(entry, to);
 }
 
 typedef struct kept_file {
@@ -115,7 +118,7 @@ static void trim(void) {
             continue;
         if (S_ISREG(status.st_mode))
             *APPEND(files, count) = (kept_file){text_format("%s/%s", cache_folder(), entry->d_name),
-                                                MAX(status.st_atime, status.st_mtime), status.st_size};
+                                                status.st_mtime, status.st_size};
         else if (S_ISDIR(status.st_mode) && strncmp(entry->d_name, "ascsim-", 7) == 0 &&
                  status.st_mtime < time(NULL) - DAY)
             scratch_remove(text_format("%s/%s", cache_folder(), entry->d_name));

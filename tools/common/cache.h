@@ -22,6 +22,9 @@ const char *cache_folder(void);
 /* Where the entry is or would be. The caller frees it. */
 char *cache_path(const digest *key, const char *suffix);
 
+/* Notes a use of the entry; false if there is none. */
+bool cache_touch(const char *entry);
+
 /* Both copy between an entry and another file. A failure only means that the work is done again. */
 bool cache_fetch(const char *entry, const char *to);
 bool cache_store(const char *from, const char *entry);

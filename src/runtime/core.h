@@ -4,9 +4,11 @@
 
 #include "isa/state.h"
 #include "runtime/device.h"
+#include "runtime/output.h"
+#include "runtime/poll.h"
 
 typedef struct fiber fiber;
-typedef struct scheduler scheduler;
+typedef struct mailbox mailbox;
 
 struct launch {
     ascsim_device *device;
@@ -18,16 +20,33 @@ struct launch {
      * t + teams, and so on. Its cores are cores[t * team_size] onwards, and share one thread. */
     uint32_t teams, team_size;
     core **cores;
-    scheduler *scheduler;
+    mailbox *mailboxes; /* of the software barriers */
+    size_t mailbox_count;
 };
 
 /* What a blocked core waits for. */
 typedef struct core_wait {
-    bool (*ready)(core *c, void *context); /* called on the core's thread, without a lock */
+    /* The core goes on once this returns true. It may look beyond the core's team only if `settled`, which
+     * means that no core is running. */
+    bool (*ready)(core *c, void *context, bool settled);
+    /* For the deadlock report: adds what is missing, and who should have signalled. */
+    void (*explain)(const core *c, const void *context, finding *f);
     void *context;
     ascsim_site site;
-    const char *what; /* for the deadlock report */
+    const char *name;
+    bool can_give_up; /* the core has other work to try before this wait counts as a deadlock */
 } core_wait;
+
+typedef enum core_state {
+    CORE_READY,
+    CORE_BLOCKED,  /* in core_block */
+    CORE_POLLING,  /* it keeps reading the same values */
+    CORE_IN_ORDER, /* in core_in_order */
+    CORE_DONE,
+    CORE_ABORTED
+} core_state;
+
+typedef void core_action(core *c, void *context);
 
 struct core {
     ascsim_device *device;
@@ -47,8 +66,13 @@ struct core {
     finding_list findings;
 
     fiber *fiber;
+    core_state state;
     const core_wait *wait;
-    bool done, aborted;
+    core_action *action;
+    void *action_context;
+    uint64_t last_global; /* the address of its latest access to global memory */
+    poll_state poll;
+    core_output output;
 
     isa_state isa;
 };
@@ -73,12 +97,31 @@ void core_destroy(core *c);
 /* Ends this core's work, after a fault has been reported. */
 __attribute__((noreturn)) void core_abort(core *c);
 
-/* Lets other cores run until `wait` is ready. Whoever may have made it so calls launch_progress. */
-void core_block(core *c, const core_wait *wait);
-void launch_progress(launch *l);
+/* Lets other cores run until `wait` is ready. Returns false if it gave up. */
+bool core_block(core *c, const core_wait *wait);
+
+/* Has `action` called once no core can go on, for all such cores in turn: an order that does not depend on
+ * timing. It may run on another thread, and must not block or fault. */
+void core_in_order(core *c, core_action *action, void *context);
+
+/* Returns to the scheduler, which resumes the core when `state` allows. */
+void core_yield(core *c, core_state state);
+
+static inline size_t launch_core_count(const launch *l) {
+    return (size_t)l->teams * l->team_size;
+}
 
 /* Runs every core of the launch to its end, or to a deadlock. */
 void scheduler_run(launch *l);
+
+void deadlock_report(launch *l);
+
+/* Adds to a deadlock report that `awaited` should have signalled, and what it is doing instead. */
+void deadlock_blame(finding *f, const core *awaited);
+
+/* Turns a crash in kernel code into a diagnostic: once for the process, and once for each thread. */
+void crash_guard_process(void);
+void crash_guard_thread(void);
 
 /* What a core's fiber executes: all of its blocks. */
 void core_run_blocks(core *c);

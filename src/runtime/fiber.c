@@ -6,18 +6,20 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
-#define SWITCH_BEGIN __sanitizer_start_switch_fiber
-#define SWITCH_END __sanitizer_finish_switch_fiber
-#else
-#define SWITCH_BEGIN(saved, bottom, size) ((void)(saved))
-#define SWITCH_END(saved, bottom, size) ((void)(saved))
-#endif
+/* Weak, since a program may have AddressSanitizer even if this library was built without it. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+__attribute__((weak)) void __sanitizer_start_switch_fiber(void **saved, const void *bottom, size_t size);
+__attribute__((weak)) void __sanitizer_finish_switch_fiber(void *saved, const void **bottom, size_t *size);
+__attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t size);
+// NOLINTEND(bugprone-reserved-identifier)
+
+#define IF_PRESENT(function, ...) (function ? function(__VA_ARGS__) : (void)0)
+#define SWITCH_BEGIN(...) IF_PRESENT(__sanitizer_start_switch_fiber, __VA_ARGS__)
+#define SWITCH_END(...) IF_PRESENT(__sanitizer_finish_switch_fiber, __VA_ARGS__)
 
 enum {
     STACK_BYTES = 2 << 20,
-    GUARD_BYTES = 64 << 10
+    GUARD_BYTES = 1 << 20
 };
 
 struct fiber {
@@ -52,6 +54,8 @@ static void trampoline(void) {
 
 void fiber_prepare(fiber *f, void (*entry)(void)) {
     f->entry = entry;
+    /* A core that was ended early has left its frames marked. */
+    IF_PRESENT(__asan_unpoison_memory_region, f->mapping + GUARD_BYTES, STACK_BYTES);
     getcontext(&f->inside);
     f->inside.uc_stack = (stack_t){.ss_sp = f->mapping + GUARD_BYTES, .ss_size = STACK_BYTES};
     makecontext(&f->inside, trampoline, 0);
@@ -76,4 +80,12 @@ void fiber_exit(fiber *f) {
     SWITCH_BEGIN(NULL, f->outer_stack, f->outer_size);
     setcontext(&f->outside);
     abort();
+}
+
+const void *fiber_stack_end(const fiber *f) {
+    return f->mapping + GUARD_BYTES + STACK_BYTES;
+}
+
+bool fiber_overflowed(const fiber *f, const void *address) {
+    return (uintptr_t)address - (uintptr_t)f->mapping < GUARD_BYTES;
 }

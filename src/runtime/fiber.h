@@ -2,6 +2,8 @@
 #ifndef RUNTIME_FIBER_H
 #define RUNTIME_FIBER_H
 
+#include <stdbool.h>
+
 typedef struct fiber fiber;
 
 fiber *fiber_create(void);
@@ -12,5 +14,9 @@ void fiber_prepare(fiber *f, void (*entry)(void));
 void fiber_enter(fiber *f);
 void fiber_leave(fiber *f);
 __attribute__((noreturn)) void fiber_exit(fiber *f);
+
+/* The high end of the stack; and whether an address lies just below its low end. */
+const void *fiber_stack_end(const fiber *f);
+bool fiber_overflowed(const fiber *f, const void *address);
 
 #endif

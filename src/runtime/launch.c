@@ -72,8 +72,7 @@ static bool form_team(launch *l, team_shape shape, uint32_t team) {
         c->sub_block = cube ? 0 : i - shape.cubes;
         c->sub_blocks = cube ? 1 : MAX(shape.vectors, 1);
         c->instructions = 0;
-        c->wait = NULL;
-        c->done = c->aborted = false;
+        c->state = CORE_READY;
         memcpy(c->base, cores[0]->own_base, sizeof c->base);
         c->base[ASCSIM_UB] = c->own_base[ASCSIM_UB];
         c->base[ASCSIM_REGISTERS] = c->own_base[ASCSIM_REGISTERS];
@@ -88,12 +87,15 @@ void core_run_blocks(core *c) {
     for (uint32_t block = c->block; block < l->blocks; block += l->teams) {
         ascsim_block_index = c->block = block;
         c->runs++;
+        poll_news(&c->poll);
         NOTIFY(c->device, EVENT_BLOCK_BEGIN, .core = c, .site = l->site);
         isa_block_begin(c);
         l->kernel.entry(l->argument);
         isa_block_end(c);
         NOTIFY(c->device, EVENT_BLOCK_END, .core = c, .site = l->site);
     }
+    if (c->device->backend->release)
+        c->device->backend->release(c->device->backend, c);
 }
 
 static bool run(launch *l) {
@@ -101,14 +103,20 @@ static bool run(launch *l) {
     backend *b = device->backend;
     device->launches++;
     NOTIFY(device, EVENT_LAUNCH_BEGIN, .site = l->site, .name = l->kernel.name, .launch = l);
+    crash_guard_process();
     if (b->begin)
         b->begin(b, l);
+    output_capture(l);
     scheduler_run(l);
+    output_release(l);
+    sync_launch_end(l);
+    for (size_t i = 0; i < launch_core_count(l); i++)
+        poll_reset(&l->cores[i]->poll);
     ascsim_error cause;
     bool executed = !b->end || b->end(b, l, &cause) ||
                     report_host(device, RULE_BACKEND_FAILURE, l->site, "%s", cause.message);
     NOTIFY(device, EVENT_LAUNCH_END, .site = l->site, .name = l->kernel.name, .launch = l);
-    return report_publish(device, l->cores, (size_t)l->teams * l->team_size) && executed;
+    return report_publish(device, l->cores, launch_core_count(l)) && executed;
 }
 
 bool ascsim_launch(ascsim_site at, ascsim_device *device, const ascsim_kernel *kernel, uint32_t blocks,
@@ -131,7 +139,7 @@ bool ascsim_launch(ascsim_site at, ascsim_device *device, const ascsim_kernel *k
                 .teams = MIN(blocks, ascsim_core_count(device->profile, kernel->type)),
                 .team_size = MAX(shape.cubes + shape.vectors, 1)};
     l.kernel.name = kernel->name ? kernel->name : "(unnamed)";
-    l.cores = NEW(core *, (size_t)l.teams * l.team_size);
+    l.cores = NEW(core *, launch_core_count(&l));
     bool ok = true;
     for (uint32_t team = 0; ok && team < l.teams; team++)
         ok = form_team(&l, shape, team);

@@ -1,5 +1,8 @@
-/* Runs the cores of a launch as fibers on OpenMP threads. A thread takes a new team whenever its own are
- * finished or blocked, and keeps it to the end. */
+/* Runs the cores of a launch as fibers on OpenMP threads, in rounds.
+ *
+ * In a round each thread runs its own teams until none can go on, and takes new teams as it has room. Teams
+ * signal one another only between rounds, when one thread settles every wait in core order. So nothing here
+ * depends on timing, and a kernel that never waits for another team is done in one round. */
 #include "runtime/core.h"
 #include "runtime/fiber.h"
 
@@ -12,41 +15,63 @@ _Thread_local core *running_core;
 __thread int64_t ascsim_block_index, ascsim_block_count;
 __thread int32_t ascsim_core_type;
 
-struct scheduler {
-    atomic_uint next_team;
-    atomic_ulong progress; /* rises whenever a blocked core may have become ready */
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-    int busy_threads, idle_threads;
-    bool stuck;
+/* While every core only spins, work is counted in instructions. The spinning is a deadlock once each loop has
+ * been seen to repeat its whole state, or else at the limit. */
+enum {
+    FIRST_EXAMINATION = 1 << 18,
+    SPIN_LIMIT = 1 << 28,
+    ROUND_COST = 256,
+    MAX_PATIENCE = 1 << 14,
+    BARRIER_SPINS = 4096
 };
 
-void launch_progress(launch *l) {
-    scheduler *s = l->scheduler;
-    pthread_mutex_lock(&s->lock);
-    s->progress++;
-    s->busy_threads += s->idle_threads;
-    s->idle_threads = 0;
-    pthread_cond_broadcast(&s->changed);
-    pthread_mutex_unlock(&s->lock);
+typedef struct scheduler {
+    launch *launch;
+    atomic_uint next_team;
+
+    pthread_mutex_t lock;
+    pthread_cond_t round_over;
+    atomic_uint round;
+    int arrived, departed;
+    bool stuck;
+
+    uint64_t idle_rounds, idle_since, next_examination;
+} scheduler;
+
+void core_yield(core *c, core_state state) {
+    c->state = state;
+    fiber_leave(c->fiber);
 }
 
-void core_block(core *c, const core_wait *wait) {
+bool core_block(core *c, const core_wait *wait) {
+    poll_news(&c->poll);
+    if (wait->ready(c, wait->context, c->launch->teams == 1))
+        return true;
     c->wait = wait;
-    if (!wait->ready(c, wait->context))
-        fiber_leave(c->fiber);
-    c->wait = NULL;
+    core_yield(c, CORE_BLOCKED);
+    poll_news(&c->poll);
+    return c->wait; /* which the scheduler clears to make it give up */
+}
+
+void core_in_order(core *c, core_action *action, void *context) {
+    if (launch_core_count(c->launch) == 1) {
+        action(c, context);
+        return;
+    }
+    c->action = action;
+    c->action_context = context;
+    core_yield(c, CORE_IN_ORDER);
 }
 
 void core_abort(core *c) {
-    c->aborted = c->done = true;
+    c->state = CORE_ABORTED;
     fiber_exit(c->fiber);
 }
 
 static void core_main(void) {
     core *c = running_core;
     core_run_blocks(c);
-    c->done = true;
+    c->state = CORE_DONE;
     fiber_exit(c->fiber);
 }
 
@@ -61,81 +86,159 @@ static void resume(core *c) {
     if (c->device->on_switch)
         c->device->on_switch(c, false);
     running_core = NULL;
+    c->poll.news |= c->state >= CORE_DONE;
 }
 
-/* Stops counting as busy. With `wait`, sleeps until there is news since `seen`; false if none can come. */
-static bool rest(scheduler *s, unsigned long seen, bool wait) {
-    pthread_mutex_lock(&s->lock);
-    if (!wait || s->progress == seen) {
-        s->idle_threads += wait;
-        s->stuck = --s->busy_threads == 0;
-        if (s->stuck)
-            pthread_cond_broadcast(&s->changed);
-        while (wait && !s->stuck && s->progress == seen)
-            pthread_cond_wait(&s->changed, &s->lock);
-    }
-    bool alive = !s->stuck;
-    pthread_mutex_unlock(&s->lock);
-    return alive;
+static bool is_ready(core *c, bool settled) {
+    if (c->state == CORE_BLOCKED && c->wait->ready(c, c->wait->context, settled))
+        c->state = CORE_READY;
+    return c->state == CORE_READY;
 }
 
-static void work(launch *l) {
-    scheduler *s = l->scheduler;
-    core **mine = NEW(core *, (size_t)l->teams * l->team_size);
-    size_t count = 0;
-    for (;;) {
-        unsigned long seen = s->progress;
-        size_t unfinished = 0;
-        bool ran = false;
-        for (size_t i = 0; i < count; i++) {
-            core *c = mine[i];
-            if (!c->wait || c->wait->ready(c, c->wait->context)) {
-                resume(c);
-                ran = true;
-            }
-            if (!c->done)
-                mine[unfinished++] = c;
-        }
-        count = unfinished;
-        if (ran)
+/* Wakes every core in `state`. Returns whether there was one. */
+static bool wake(const scheduler *s, core_state state) {
+    bool any = false;
+    for (size_t i = 0; i < launch_core_count(s->launch); i++) {
+        core *c = s->launch->cores[i];
+        if (c->state != state || (state == CORE_BLOCKED && !c->wait->can_give_up))
             continue;
-        uint32_t team = s->next_team < l->teams ? s->next_team++ : l->teams;
-        for (uint32_t i = 0; team < l->teams && i < l->team_size; i++) {
-            mine[count] = l->cores[team * l->team_size + i];
-            fiber_prepare(mine[count++]->fiber, core_main);
-        }
-        if (team >= l->teams && (!rest(s, seen, count) || !count))
-            break;
+        if (state == CORE_IN_ORDER)
+            c->action(c, c->action_context);
+        if (state == CORE_POLLING)
+            c->poll.patience = (uint32_t)MIN(s->idle_rounds * POLL_SLICE, MAX_PATIENCE);
+        c->wait = NULL;
+        c->state = CORE_READY;
+        any = true;
     }
-    free(mine);
+    return any;
 }
 
-/* Cores left waiting by another core's fault are no news. */
-static void report_deadlock(launch *l) {
-    size_t count = (size_t)l->teams * l->team_size;
-    for (size_t i = 0; i < count; i++)
-        if (l->cores[i]->aborted)
-            return;
-    for (size_t i = 0; i < count; i++)
-        if (!l->cores[i]->done)
-            report_fault(l->cores[i], RULE_DEADLOCK, l->cores[i]->wait->site,
-                         "this core waits for ever for %s", l->cores[i]->wait->what);
+/* Called after each round. Returns whether the cores that spin can be expected to stop. */
+static bool has_hope(scheduler *s, bool news) {
+    const launch *l = s->launch;
+    uint64_t work = 0;
+    bool all_repeat = true, spinning = false;
+    for (size_t i = 0; i < launch_core_count(l); i++) {
+        const core *c = l->cores[i];
+        work += c->instructions;
+        if (c->state == CORE_POLLING || c->state == CORE_IN_ORDER) {
+            spinning = true;
+            all_repeat &= c->poll.repeats;
+        }
+    }
+    if (news || !spinning) {
+        s->idle_rounds = 0;
+        s->idle_since = work;
+        s->next_examination = FIRST_EXAMINATION;
+        return true;
+    }
+    work += ++s->idle_rounds * ROUND_COST - s->idle_since;
+    if (work < s->next_examination)
+        return true;
+    for (size_t i = 0; i < launch_core_count(l); i++)
+        poll_examine(&l->cores[i]->poll);
+    s->next_examination = MIN(work * 4, SPIN_LIMIT);
+    return !all_repeat && work < SPIN_LIMIT;
+}
+
+/* Between rounds: decides which cores go on. Returns false if none ever will. */
+static bool settle(scheduler *s) {
+    const launch *l = s->launch;
+    bool news = false, ready = false;
+    for (size_t i = 0; i < launch_core_count(l); i++) {
+        core *c = l->cores[i];
+        news |= c->poll.news;
+        c->poll.news = false;
+        ready |= is_ready(c, true);
+    }
+    if (!has_hope(s, news || ready))
+        return false;
+    /* Ordered actions wait until the cores that poll have seen all there is to see. */
+    bool polling = wake(s, CORE_POLLING);
+    if (ready || (polling && news))
+        return true;
+    return wake(s, CORE_IN_ORDER) || wake(s, CORE_BLOCKED) || polling;
+}
+
+/* Ends this thread's round. A thread with no cores left does not stay. Returns whether it has another round. */
+static bool meet(scheduler *s, int threads, bool stays) {
+    pthread_mutex_lock(&s->lock);
+    unsigned round = s->round;
+    s->arrived += stays;
+    s->departed += !stays;
+    if (s->arrived && s->arrived + s->departed == threads) {
+        s->stuck = !settle(s);
+        s->arrived = 0;
+        s->round++;
+        pthread_cond_broadcast(&s->round_over);
+    }
+    pthread_mutex_unlock(&s->lock);
+    for (int spin = 0; stays && spin < BARRIER_SPINS && s->round == round; spin++)
+        continue;
+    if (stays && s->round == round) {
+        pthread_mutex_lock(&s->lock);
+        while (s->round == round)
+            pthread_cond_wait(&s->round_over, &s->lock);
+        pthread_mutex_unlock(&s->lock);
+    }
+    return stays && !s->stuck;
+}
+
+typedef struct core_list {
+    core **cores;
+    size_t count;
+} core_list;
+
+/* Resumes each core that can go on, and drops those that finish. Returns whether any ran. */
+static bool run_ready(core_list *mine) {
+    size_t unfinished = 0;
+    bool ran = false;
+    for (size_t i = 0; i < mine->count; i++) {
+        core *c = mine->cores[i];
+        if (is_ready(c, false)) {
+            resume(c);
+            ran = true;
+        }
+        if (c->state < CORE_DONE)
+            mine->cores[unfinished++] = c;
+    }
+    mine->count = unfinished;
+    return ran;
+}
+
+/* A thread holds no more than its share of unfinished teams, so that later rounds are balanced too. */
+static bool take_team(scheduler *s, core_list *mine, int threads) {
+    const launch *l = s->launch;
+    if (mine->count + l->team_size > ceil_div(l->teams, (uint64_t)threads) * l->team_size ||
+        s->next_team >= l->teams)
+        return false;
+    uint32_t team = s->next_team++;
+    for (uint32_t i = 0; team < l->teams && i < l->team_size; i++) {
+        core *c = mine->cores[mine->count++] = l->cores[team * l->team_size + i];
+        fiber_prepare(c->fiber, core_main);
+    }
+    return team < l->teams;
+}
+
+static void work(scheduler *s, int threads) {
+    core_list mine = {NEW(core *, launch_core_count(s->launch)), 0};
+    crash_guard_thread();
+    do {
+        while (run_ready(&mine) || take_team(s, &mine, threads))
+            continue;
+    } while (meet(s, threads, mine.count));
+    free(mine.cores);
 }
 
 void scheduler_run(launch *l) {
-    scheduler s = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER, .busy_threads = 1};
-    l->scheduler = &s;
+    scheduler s = {.launch = l, .lock = PTHREAD_MUTEX_INITIALIZER, .round_over = PTHREAD_COND_INITIALIZER};
     int threads = MIN(omp_get_max_threads(), (int)l->teams);
     if (threads == 1) {
-        work(l);
+        work(&s, 1);
     } else {
 #pragma omp parallel num_threads(threads)
-        {
-#pragma omp single
-            s.busy_threads = omp_get_num_threads();
-            work(l);
-        }
+        work(&s, omp_get_num_threads());
     }
-    report_deadlock(l);
-    l->scheduler = NULL;
+    if (s.stuck)
+        deadlock_report(l);
 }

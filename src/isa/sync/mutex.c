@@ -5,7 +5,7 @@ static bool run_lock(core *c, const pipe_step *step) {
     const mutex *m = &c->isa.sync.mutexes[step->id];
     if (m->unlocks_done != step->ticket)
         return false;
-    if (m->token && m->last_pipe != step->pipe)
+    if (m->token)
         NOTIFY(c->device, EVENT_AWAIT, .pipe = step->pipe, .core = c, .site = step->site, .name = step->name,
                .token = {m->token});
     return true;
@@ -14,7 +14,6 @@ static bool run_lock(core *c, const pipe_step *step) {
 static bool run_unlock(core *c, const pipe_step *step) {
     mutex *m = &c->isa.sync.mutexes[step->id];
     m->unlocks_done++;
-    m->last_pipe = step->pipe;
     m->token = new_token(c);
     NOTIFY(c->device, EVENT_SIGNAL, .pipe = step->pipe, .core = c, .site = step->site, .name = step->name,
            .token = {m->token, 1});

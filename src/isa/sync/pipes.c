@@ -15,7 +15,7 @@ typedef struct held_work {
     uint64_t record[];
 } held_work;
 
-void pipes_deadlock(core *c, ascsim_site at, const char *reason) {
+static __attribute__((noreturn)) void deadlock(core *c, ascsim_site at, const char *reason) {
     const sync_state *s = &c->isa.sync;
     const pipe_step *first = s->backlog;
     finding *f = report_fault(c, RULE_DEADLOCK, first->site, "%s holds up pipe %s for ever", first->name,
@@ -33,16 +33,30 @@ void pipes_deadlock(core *c, ascsim_site at, const char *reason) {
     core_abort(c);
 }
 
+void pipes_stall(core *c, ascsim_site at, const char *reason) {
+    const sync_state *s = &c->isa.sync;
+    uint32_t seen = 0;
+    for (const pipe_step *step = s->backlog; step < s->backlog + s->backlog_count; step++) {
+        if (step->await && !(seen >> step->pipe & 1)) {
+            step->await(c, step);
+            pipes_drain(c);
+            return;
+        }
+        seen |= 1u << step->pipe;
+    }
+    deadlock(c, at, reason);
+}
+
 void pipes_hold(core *c, const pipe_step *step) {
     sync_state *s = &c->isa.sync;
     if (!s->backlog)
         s->backlog = NEW(pipe_step, MAX_BACKLOG);
     s->backlog[s->backlog_count++] = *step;
     s->held_pipes |= 1u << step->pipe;
-    if (step->pipe == ASCSIM_PIPE_S)
-        pipes_deadlock(c, step->site, s->backlog_count > 1 ? "scalar code waits here" : NULL);
-    if (s->backlog_count == MAX_BACKLOG)
-        pipes_deadlock(c, step->site, "the instruction queues are full");
+    while (s->held_pipes >> ASCSIM_PIPE_S & 1)
+        pipes_stall(c, step->site, s->backlog_count > 1 ? "scalar code waits here" : NULL);
+    while (s->backlog_count == MAX_BACKLOG)
+        pipes_stall(c, step->site, "the instruction queues are full");
 }
 
 /* Runs the oldest step that can run. Returns false if there is none. */
@@ -97,11 +111,16 @@ void pipes_hold_work(const instruction *in, const uop *op, const ascsim_tensor *
     pipes_hold(in->core, &(pipe_step){run_work, in->site, in->name, in->pipe, .work = work});
 }
 
-void pipes_require_no_held_work(const instruction *in) {
-    const sync_state *s = &in->core->isa.sync;
+static bool holds_work(const sync_state *s) {
     for (size_t i = 0; i < s->backlog_count; i++)
-        if (s->backlog[i].work)
-            pipes_deadlock(in->core, in->site, "scalar code waits here for the work on UB");
+        if (s->backlog[i].run == run_work)
+            return true;
+    return false;
+}
+
+void pipes_require_no_held_work(const instruction *in) {
+    while (holds_work(&in->core->isa.sync))
+        pipes_stall(in->core, in->site, "scalar code waits here for the work on UB");
 }
 
 static bool run_barrier(core *c, const pipe_step *step) {

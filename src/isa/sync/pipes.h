@@ -19,6 +19,8 @@ struct pipe_step {
     uint32_t id, ticket;
     /* For a step that can wait: adds what it waits for to a deadlock report. */
     void (*explain)(const core *c, const pipe_step *step, finding *f);
+    /* For a step that waits for another core: blocks this core until the step can run. */
+    void (*await)(core *c, const pipe_step *step);
     void *work; /* freed with the step */
 };
 
@@ -34,12 +36,13 @@ static inline void pipes_submit(core *c, const pipe_step *step) {
         pipes_drain(c);
 }
 
-/* Reports the backlog as a deadlock, since nothing can be issued after `reason`. */
-__attribute__((noreturn)) void pipes_deadlock(core *c, ascsim_site at, const char *reason);
+/* Nothing more can be issued, for `reason`. Returns once another core has released some of the backlog, and
+ * reports a deadlock if none can. */
+void pipes_stall(core *c, ascsim_site at, const char *reason);
 
 static inline void pipes_require_idle(core *c, ascsim_site at, const char *reason) {
-    if (UNLIKELY(c->isa.sync.held_pipes))
-        pipes_deadlock(c, at, reason);
+    while (UNLIKELY(c->isa.sync.held_pipes))
+        pipes_stall(c, at, reason);
 }
 
 /* Scalar code that uses UB waits for the work on it. */

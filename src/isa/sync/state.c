@@ -15,6 +15,7 @@ static void block_begin(core *c) {
     memset(s->arrays_end, 0, sizeof s->arrays_end);
     memset(s->pools_end, 0, sizeof s->pools_end);
     s->tpipe = NULL;
+    s->system_workspace = NULL;
     if (s->slot_count)
         memset(s->slots, 0, s->slot_count * sizeof *s->slots);
 }

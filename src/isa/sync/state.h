@@ -26,7 +26,6 @@ typedef struct flag_pair {
 /* Locks are served in program order, by ticket. */
 typedef struct mutex {
     uint32_t tickets, unlocks_issued, unlocks_done;
-    ascsim_pipe last_pipe;
     uint64_t token;
     ascsim_site locked_at;
 } mutex;
@@ -44,6 +43,8 @@ typedef struct buffer_slot {
 } buffer_slot;
 
 typedef struct pipe_step pipe_step;
+typedef struct cross_flags cross_flags;
+typedef struct launch launch;
 
 typedef struct sync_state {
     uint32_t held_pipes; /* a mask of the pipes that stand at a wait */
@@ -65,6 +66,12 @@ typedef struct sync_state {
     buffer_slot *slots;
     size_t slot_count;
     uint32_t serials;
+
+    void *system_workspace;
+    cross_flags *cross; /* from its first use to the end of the launch */
 } sync_state;
+
+/* Reports the cross-core signals that nobody waited for, and forgets them. */
+void sync_launch_end(launch *l);
 
 #endif

@@ -105,6 +105,7 @@ extern __thread int64_t ascsim_block_index, ascsim_block_count;
  * the core of an ASCSIM_KERNEL_ANY kernel calls itself a vector core. */
 extern __thread int32_t ascsim_core_type;
 
+bool ascsim_in_kernel(void);
 ascsim_core_kind ascsim_this_core_kind(void);
 const ascsim_profile *ascsim_this_profile(void);
 

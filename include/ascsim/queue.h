@@ -56,6 +56,9 @@ void ascsim_pool_open(ascsim_site at, ascsim_pool *parent, ascsim_pool *pool, as
 /* Reset: waits for the freed buffers, and starts handing out addresses afresh. */
 void ascsim_pool_reset(ascsim_site at, ascsim_pool *pool);
 
+/* SetCurAddr: where the pool's next buffer starts. */
+void ascsim_pool_seek(ascsim_site at, ascsim_pool *pool, ascsim_position position, uint32_t address);
+
 /* InitBuffer for a TBuf. Returns the buffer as bytes. */
 ascsim_tensor ascsim_pool_buffer(ascsim_site at, ascsim_pool *pool, ascsim_position position, int64_t bytes);
 

@@ -16,6 +16,9 @@ void ascsim_wait_flag(ascsim_site at, ascsim_pipe from, ascsim_pipe to, int64_t 
 /* A set directly followed by its wait, on an id that nothing else uses. */
 void ascsim_order_pipes(ascsim_site at, ascsim_pipe from, ascsim_pipe to);
 
+/* asc_sync_mte2 and asc_sync_mte3: V and both transfer pipes wait for the earlier work of one of those two. */
+void ascsim_finish_transfers(ascsim_site at, ascsim_pipe pipe, int64_t id);
+
 /* PipeBarrier. `pipe` may be ASCSIM_PIPE_ALL. */
 void ascsim_pipe_barrier(ascsim_site at, ascsim_pipe pipe);
 
@@ -27,9 +30,10 @@ int ascsim_alloc_event_id(ascsim_site at, ascsim_pipe from, ascsim_pipe to);
 int ascsim_fetch_event_id(ascsim_site at, ascsim_pipe from, ascsim_pipe to);
 void ascsim_release_event_id(ascsim_site at, ascsim_pipe from, ascsim_pipe to, int64_t id);
 
-/* Mutex::Lock holds `pipe` up until the previous lock of `id` has been unlocked. */
-void ascsim_mutex_lock(ascsim_site at, ascsim_pipe pipe, int64_t id);
-void ascsim_mutex_unlock(ascsim_site at, ascsim_pipe pipe, int64_t id);
+/* Mutex::Lock holds `pipe` up until the previous lock of `id` has been unlocked. `any_id` also allows the
+ * ids that the C++ library keeps for itself, as asc_lock does. */
+void ascsim_mutex_lock(ascsim_site at, ascsim_pipe pipe, int64_t id, bool any_id);
+void ascsim_mutex_unlock(ascsim_site at, ascsim_pipe pipe, int64_t id, bool any_id);
 int ascsim_alloc_mutex_id(ascsim_site at);
 void ascsim_release_mutex_id(ascsim_site at, int64_t id);
 

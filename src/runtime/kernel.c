@@ -12,6 +12,10 @@ void no_running_core(ascsim_site at) {
     exit(1);
 }
 
+bool ascsim_in_kernel(void) {
+    return running_core;
+}
+
 ascsim_core_kind ascsim_this_core_kind(void) {
     return this_core(NO_SITE)->kind;
 }

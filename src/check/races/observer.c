@@ -131,7 +131,7 @@ static void begin_launch(race_checker *checker, const launch *l) {
 
 static void end_launch(race_checker *checker) {
     for (uint32_t i = 0; i < checker->core_count; i++)
-        if (checker->running[i]->core->aborted || !checker->running[i]->core->done)
+        if (checker->running[i]->core->state != CORE_DONE)
             end_block(checker->running[i]);
     ledger_close(checker);
     explain_clashes(checker);

@@ -155,6 +155,14 @@ void ascsim_order_pipes(ascsim_site at, ascsim_pipe from, ascsim_pipe to) {
         flag_pass(in.core, at, in.name, from, to);
 }
 
+void ascsim_finish_transfers(ascsim_site at, ascsim_pipe pipe, int64_t id) {
+    static const ascsim_pipe waiters[] = {ASCSIM_PIPE_V, ASCSIM_PIPE_MTE2, ASCSIM_PIPE_MTE3};
+    for (size_t i = 0; i < COUNT_OF(waiters); i++) {
+        ascsim_set_flag(at, pipe, waiters[i], id);
+        ascsim_wait_flag(at, pipe, waiters[i], id);
+    }
+}
+
 static int lowest_event_id(ascsim_site at, const char *name, ascsim_pipe from, ascsim_pipe to, bool reserve) {
     instruction in;
     begin_pair(&in, at, name, API_EVERYWHERE, from, to);

@@ -26,18 +26,18 @@ static void explain_lock(const core *c, const pipe_step *step, finding *f) {
 }
 
 static mutex *begin(instruction *in, ascsim_site at, const char *name, api_id api, ascsim_pipe pipe,
-                    int64_t id) {
+                    int64_t id, bool any_id) {
     if (!isa_begin(in, at, name, api, ASCSIM_CORE_BOTH, pipe))
         return NULL;
     pipes_require_one(in, pipe);
-    isa_require_range(in, "id", id, 0, (int64_t)in->core->profile->mutex_ids - 1);
+    isa_require_range(in, "id", id, 0, (int64_t)(any_id ? MUTEX_IDS : in->core->profile->mutex_ids) - 1);
     in->core->isa.sync.used_mutexes |= 1u << id;
     return pipes_ignore(in->core, pipe) ? NULL : &in->core->isa.sync.mutexes[id];
 }
 
-void ascsim_mutex_lock(ascsim_site at, ascsim_pipe pipe, int64_t id) {
+void ascsim_mutex_lock(ascsim_site at, ascsim_pipe pipe, int64_t id, bool any_id) {
     instruction in;
-    mutex *m = begin(&in, at, "Mutex::Lock", API_Mutex_Lock, pipe, id);
+    mutex *m = begin(&in, at, "Mutex::Lock", API_Mutex_Lock, pipe, id, any_id);
     if (!m)
         return;
     if (m->tickets == m->unlocks_issued)
@@ -46,9 +46,9 @@ void ascsim_mutex_lock(ascsim_site at, ascsim_pipe pipe, int64_t id) {
                                        .explain = explain_lock});
 }
 
-void ascsim_mutex_unlock(ascsim_site at, ascsim_pipe pipe, int64_t id) {
+void ascsim_mutex_unlock(ascsim_site at, ascsim_pipe pipe, int64_t id, bool any_id) {
     instruction in;
-    mutex *m = begin(&in, at, "Mutex::Unlock", API_Mutex_Unlock, pipe, id);
+    mutex *m = begin(&in, at, "Mutex::Unlock", API_Mutex_Unlock, pipe, id, any_id);
     if (m && m->tickets == m->unlocks_issued) {
         report(in.core, RULE_UNMATCHED_FLAG, at, "mutex %d is unlocked, but is not locked", (int)id);
     } else if (m) {
@@ -80,6 +80,6 @@ int ascsim_alloc_mutex_id(ascsim_site at) {
 
 void ascsim_release_mutex_id(ascsim_site at, int64_t id) {
     instruction in;
-    if (begin(&in, at, "ReleaseMutexID", API_ReleaseMutexID, ASCSIM_PIPE_S, id))
+    if (begin(&in, at, "ReleaseMutexID", API_ReleaseMutexID, ASCSIM_PIPE_S, id, false))
         in.core->isa.sync.reserved_mutexes &= ~(1u << id);
 }

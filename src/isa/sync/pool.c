@@ -69,6 +69,8 @@ void ascsim_tpipe_close(ascsim_site at, ascsim_pool *tpipe, bool barrier) {
         }
     if (barrier)
         pipes_barrier(c, at, in.name, ASCSIM_PIPE_ALL);
+    if (barrier && c->profile->tpipe_cleans_cache)
+        NOTIFY(c->device, EVENT_CACHE_CLEAN, .core = c, .site = at, .name = in.name);
     if (s->tpipe == tpipe)
         s->tpipe = NULL;
 }
@@ -194,6 +196,15 @@ void ascsim_pool_open(ascsim_site at, ascsim_pool *parent, ascsim_pool *pool, as
     *pool = (ascsim_pool){.serial = ++c->isa.sync.serials, .max_buffers = max_buffers};
     pool->start[space] = pool->next[space] = address;
     pool->end[space] = address + (uint32_t)size;
+}
+
+void ascsim_pool_seek(ascsim_site at, ascsim_pool *pool, ascsim_position position, uint32_t address) {
+    instruction in;
+    begin(&in, at, "SetCurAddr");
+    ascsim_space space = ascsim_position_space(position);
+    isa_require_range(&in, "curAddr", address, pool->start[space], UINT32_MAX);
+    require_room(&in, pool, space, address - MIN(address, pool->next[space]));
+    pool->next[space] = address;
 }
 
 ascsim_tensor ascsim_pool_buffer(ascsim_site at, ascsim_pool *pool, ascsim_position position, int64_t bytes) {

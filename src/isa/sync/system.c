@@ -21,19 +21,20 @@ void ascsim_set_system_workspace(void *workspace) {
     this_core(NO_SITE)->isa.sync.system_workspace = workspace;
 }
 
+/* The framework always gives one, and kernels return early without it. Any use of the stand-in is reported. */
 void *ascsim_system_workspace(void) {
-    return this_core(NO_SITE)->isa.sync.system_workspace;
+    const core *c = this_core(NO_SITE);
+    return c->isa.sync.system_workspace ? c->isa.sync.system_workspace : c->device->memory + PAGE_BYTES;
 }
 
-/* Programs written for the vendor's CPU mode, which reserves nothing, pass a workspace too small to have a system
- * part; all of that is the user's. */
+/* If the workspace has no user's part, the result is its end, where any access is reported against it. */
 void *ascsim_user_workspace(void *workspace) {
     core *c = this_core(NO_SITE);
-    uint64_t address = device_address(c->device, workspace), reserved = c->profile->system_workspace;
-    const allocation *a = memory_find(c->device, address);
     if (!c->isa.sync.system_workspace)
         c->isa.sync.system_workspace = workspace;
-    return a && address + reserved < allocation_end(a) ? (char *)workspace + reserved : workspace;
+    uint64_t address = device_address(c->device, c->isa.sync.system_workspace);
+    const allocation *a = memory_find(c->device, address);
+    return a ? c->device->memory + MIN(address + c->profile->system_workspace, allocation_end(a)) : workspace;
 }
 
 static uint64_t word_at(ascsim_site at, const uint64_t *words, int64_t index) {

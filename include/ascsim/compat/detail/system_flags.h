@@ -76,10 +76,10 @@ public:
 class Mutex {
 public:
     template <pipe_t pipe> static void Lock(int32_t id, ASCSIM_AT) {
-        ascsim_mutex_lock(at, ascsim::pipe_of(pipe), id);
+        ascsim_mutex_lock(at, ascsim::pipe_of(pipe), id, false);
     }
     template <pipe_t pipe> static void Unlock(int32_t id, ASCSIM_AT) {
-        ascsim_mutex_unlock(at, ascsim::pipe_of(pipe), id);
+        ascsim_mutex_unlock(at, ascsim::pipe_of(pipe), id, false);
     }
 };
 

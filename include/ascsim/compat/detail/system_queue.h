@@ -4,8 +4,11 @@
 #include "system_flags.h"
 #include "tensor.h"
 
+#include <tuple>
+
 namespace AscendC {
 
+using TBufHandle = uint8_t *;
 enum class TBufState : uint8_t {
     FREE,
     OCCUPIED,
@@ -99,6 +102,15 @@ public:
                                        : ascsim_route{ascsim::position_of(src), ascsim::position_of(dst)};
         return {ends.src, ends.dst, depth, config.nd2nz, config.scmBlockGroup};
     }
+
+    /* How a user's own pool gives the queue its buffers. */
+    void InitStartBufHandle(TBufHandle, uint8_t count, uint32_t) { queue_ = {0, 0, 0, 0, count}; }
+    template <typename Custom>
+    void InitBufHandle(Custom *pool, uint32_t index, TBufHandle, uint32_t address, uint32_t bytes, ASCSIM_AT) {
+        if (!queue_.serial)
+            pool->pool().InitBuffer(*this, queue_.count, 0, at);
+        ascsim_queue_place(at, &queue_, index, address, bytes);
+    }
 };
 
 template <TPosition position, int32_t depth, auto mask = 0>
@@ -129,6 +141,11 @@ public:
     template <typename T> void EnQue(const LocalTensor<T> &) const {}
     template <typename T> void FreeTensor(const LocalTensor<T> &) const {}
 
+    void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) {}
+    void InitBufHandle(const void *, uint32_t, TBufHandle, uint32_t address, uint32_t bytes, ASCSIM_AT) {
+        buffer_ = LocalTensor<uint8_t>(position, address, bytes, at).raw();
+    }
+
 private:
     friend class ascsim::Pool;
     ascsim_tensor buffer_ = {nullptr, {0}, ASCSIM_UINT8, ASCSIM_UB, 0};
@@ -146,20 +163,29 @@ public:
     template <typename Que> bool InitBuffer(Que &que, int64_t count, uint32_t bytes, ASCSIM_AT) {
         return init_queue(at, que, Que::route(), count, bytes);
     }
+    /* Each place is a tuple of an address and a length. */
+    template <typename Que, typename... Places, typename = std::enable_if_t<(sizeof(std::tuple_size<Places>) && ...)>>
+    bool InitBuffer(Que &que, const Places &...places) {
+        uint32_t index = 0;
+        init_queue(made_at_, que, Que::route(), sizeof...(places), 0);
+        (ascsim_queue_place(made_at_, &que.queue_, index++, std::get<0>(places), std::get<1>(places)), ...);
+        return true;
+    }
     template <AscendC::TPosition position>
     bool InitBuffer(AscendC::TBuf<position> &buffer, uint32_t bytes, ASCSIM_AT) {
         buffer.buffer_ = ascsim_pool_buffer(at, this, position_of(position), bytes);
         return true;
     }
     template <typename Part> bool InitBufPool(Part &pool, uint32_t bytes, ASCSIM_AT) {
-        ascsim_pool_open(at, this, &pool, position_of(Part::poolPos), bytes, Part::capacity, nullptr);
+        ascsim_pool_open(at, this, &pool.pool(), position_of(Part::poolPos), bytes, Part::capacity, nullptr);
         return true;
     }
-    template <typename Part> bool InitBufPool(Part &pool, uint32_t bytes, const Pool &shared, ASCSIM_AT) {
-        ascsim_pool_open(at, this, &pool, position_of(Part::poolPos), bytes, Part::capacity, &shared);
+    template <typename Part, typename Shared, typename = decltype(Shared::poolPos)> bool InitBufPool(Part &pool, uint32_t bytes, Shared &shared, ASCSIM_AT) {
+        ascsim_pool_open(at, this, &pool.pool(), position_of(Part::poolPos), bytes, Part::capacity, &shared.pool());
         return true;
     }
     void Reset(ASCSIM_AT) { ascsim_pool_reset(at, this); }
+    Pool &pool() { return *this; }
 
 protected:
     explicit Pool(ascsim_site at) : ascsim_pool{}, made_at_(at) {}
@@ -215,6 +241,28 @@ public:
     LocalTensor<T> GetAbsAddr(int32_t offset, int32_t elements, ASCSIM_AT) const {
         return LocalTensor<T>(position, offset, elements, at);
     }
+
+    /* Room to spill UB into: a workspace, or a part of L1. `how` is a count or a DataCopyParams. */
+    template <typename T> void InitSpmBuffer(const GlobalTensor<T> &workspace, int32_t) { spill_ = workspace.raw(); }
+    void InitSpmBuffer(int32_t bytes, ASCSIM_AT) { spill_ = ascsim_pool_buffer(at, this, ASCSIM_AT_A1, bytes); }
+    template <typename T, typename How>
+    void WriteSpmBuffer(const LocalTensor<T> &tensor, const How &how, int32_t offset = 0, ASCSIM_AT) {
+        spill_copy(at, GlobalTensor<T>(spill_)[offset], tensor, how);
+    }
+    template <typename T, typename How>
+    void ReadSpmBuffer(const LocalTensor<T> &tensor, const How &how, int32_t offset = 0, ASCSIM_AT) {
+        spill_copy(at, tensor, GlobalTensor<T>(spill_)[offset], how);
+    }
+
+private:
+    template <typename Dst, typename Src, typename How>
+    static void spill_copy(ascsim::Site at, const Dst &dst, const Src &src, const How &how) {
+        pipe_barrier(PIPE_ALL, at);
+        DataCopy(dst, src, how, at);
+        pipe_barrier(PIPE_ALL, at);
+    }
+
+    ascsim_tensor spill_ = {};
 };
 
 template <typename T, TPosition position> bool PopStackBuffer(LocalTensor<T> &tensor, ASCSIM_AT) {
@@ -223,6 +271,25 @@ template <typename T, TPosition position> bool PopStackBuffer(LocalTensor<T> &te
 }
 
 } // namespace AscendC
+
+/* Makes a user's class a pool. It chooses the addresses, and a TBufPool inside it keeps the buffers. */
+#define EXTERN_IMPL_BUFPOOL(name, position, buffer_limit) \
+public: \
+    static constexpr ::AscendC::TPosition poolPos = position; \
+    static constexpr uint32_t capacity = buffer_limit; \
+    ::ascsim::Pool &pool() { return ascsim_pool_; } \
+    void Init() {} \
+    void Reset(ASCSIM_AT) { ascsim_pool_.Reset(at); } \
+    ::AscendC::TBufHandle GetBufHandle(uint8_t) { return nullptr; } \
+    uint32_t GetCurAddr() { return ascsim_pool_.next[::ascsim::space_of(position)]; } \
+    void SetCurAddr(uint32_t address, ASCSIM_AT) { \
+        ascsim_pool_seek(at, &ascsim_pool_, ::ascsim::position_of(position), address); \
+    } \
+    uint8_t GetCurBufSize() { return ascsim_pool_.buffers; } \
+    void SetCurBufSize(uint8_t) {} \
+ \
+private: \
+    ::AscendC::TBufPool<position, buffer_limit> ascsim_pool_
 
 inline AscendC::TPipe *GetTPipePtr() {
     return static_cast<AscendC::TPipe *>(ascsim_this_tpipe());

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "detail/tensor_list.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "../../detail/system_debug.h"

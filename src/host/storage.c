@@ -89,7 +89,7 @@ static void exchange_locals(core *c, bool entering) {
     uint8_t **saved = &by_core[c->physical].locals;
     if (entering && *saved)
         load_locals(*saved);
-    if (entering || c->done)
+    if (entering || c->state >= CORE_DONE)
         return;
     *saved = *saved ? *saved : must(malloc(local_bytes));
     for (size_t i = 0; i < local_count; i++)

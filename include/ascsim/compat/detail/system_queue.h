@@ -99,12 +99,12 @@ public:
     /* A TQue names one position for both ends. */
     static ascsim_route route() {
         ascsim_route ends = src == dst ? ascsim_route_of(ascsim::position_of(src), depth)
-                                       : ascsim_route{ascsim::position_of(src), ascsim::position_of(dst)};
+                                       : ascsim_route{ascsim::position_of(src), ascsim::position_of(dst), 0, false, false};
         return {ends.src, ends.dst, depth, config.nd2nz, config.scmBlockGroup};
     }
 
     /* How a user's own pool gives the queue its buffers. */
-    void InitStartBufHandle(TBufHandle, uint8_t count, uint32_t) { queue_ = {0, 0, 0, 0, count}; }
+    void InitStartBufHandle(TBufHandle, uint8_t count, uint32_t) { queue_ = {}; queue_.count = count; }
     template <typename Custom>
     void InitBufHandle(Custom *pool, uint32_t index, TBufHandle, uint32_t address, uint32_t bytes, ASCSIM_AT) {
         if (!queue_.serial)

@@ -135,16 +135,6 @@ inline uint64_t asc_clear_nthbit(uint64_t bits, int64_t index) {
     return bits & ~(uint64_t{1} << (index & 63));
 }
 
-#define ASCSIM_FLOAT_TO_INT(suffix, rounded) \
-    inline int32_t asc_float2int32_##suffix(float value) { \
-        return ascsim::from_value<int32_t>(ascsim_value_of(ASCSIM_INT32, rounded(value))); \
-    }
-ASCSIM_FLOAT_TO_INT(rd, __builtin_floorf)
-ASCSIM_FLOAT_TO_INT(ru, __builtin_ceilf)
-ASCSIM_FLOAT_TO_INT(rn, __builtin_rintf)
-ASCSIM_FLOAT_TO_INT(rna, __builtin_roundf)
-#undef ASCSIM_FLOAT_TO_INT
-
 template <typename T> void asc_store_dev(T *memory, typename ascsim::Exactly<T>::type value, ASCSIM_AT) {
     AscendC::WriteGmByPassDCache(memory, value, at);
 }

@@ -15,8 +15,8 @@ bool host_unlock(bool result);
 /* Prints an error that is no diagnostic, and ends the process with status 2. */
 __attribute__((noreturn)) void host_refuse(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* Tells the observers that the host may have written any of its shared memory. */
-void host_publish_shared(ascsim_site at, ascsim_device *device);
+/* Tells the observers that the host may have written its shared memory, or may now read it. */
+void host_publish_shared(ascsim_site at, ascsim_device *device, event_kind access);
 
 /* Whether the launch just ended had the tiling key that it needed. */
 bool host_check_tiling_key(ascsim_site at, ascsim_device *device, const char *kernel);

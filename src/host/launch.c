@@ -71,10 +71,11 @@ static bool launch_pending(ascsim_device *device, const ascsim_kernel *kernel, b
                            kernel_call *call) {
     ascsim_kernel whole = {kernel->name, run_block, type_is_set && !stated ? set_type : kernel->type};
     pending->entered = true;
-    host_publish_shared(pending->site, device);
+    host_publish_shared(pending->site, device, EVENT_HOST_WRITE);
     block_locals_begin_launch(device);
     bool ok = ascsim_launch(pending->site, device, &whole, pending->blocks, call);
     block_locals_end_launch(device);
+    host_publish_shared(pending->site, device, EVENT_HOST_READ);
     return host_check_tiling_key(pending->site, device, kernel->name) && ok;
 }
 

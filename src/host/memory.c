@@ -126,9 +126,8 @@ bool ascsim_host_fill(ascsim_site at, void *to, size_t room, int byte, size_t by
                                              : memset(to, byte, bytes) != NULL);
 }
 
-void host_publish_shared(ascsim_site at, ascsim_device *device) {
+void host_publish_shared(ascsim_site at, ascsim_device *device, event_kind access) {
     for (const block *b = blocks; b; b = b->next)
         if (b->kind == ASCSIM_MEMORY_SHARED)
-            NOTIFY(device, EVENT_HOST_WRITE, .site = at,
-                   .memory = {device_address(device, b->start), b->bytes});
+            NOTIFY(device, access, .site = at, .memory = {device_address(device, b->start), b->bytes});
 }

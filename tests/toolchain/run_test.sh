@@ -56,6 +56,11 @@ ASCSIM_CACHE=program.c expect 0 "${run[@]}" -DEXTRA=0
 
 expect 2 "${run[@]}"
 says 'program.c:8:'
+expect 2 ascsim run own.yaml
+says 'is not a .asc, .cpp or .c source'
+echo 'int unused;' >kernel_alone.c
+expect 2 ascsim run kernel_alone.c
+says 'has no main()'
 expect 2 ascsim run missing.asc
 says 'missing.asc: cannot read it'
 expect 2 ascsim run program.c --product atlas-a22
@@ -71,3 +76,15 @@ expect 1 "${ramp[@]}" 1 scratch:12 0 null
 says 'ramp.cpp:12: error: the tiling data is not in global memory'
 expect 2 "${ramp[@]}" 1 scratch:12 300 in:tiling.bin
 says 'argument 2 of ramp<1>'
+
+# The precompiled prelude neither hides a message nor breaks a source whose names clash with it.
+cat >clash.asc <<'END'
+#include "kernel_operator.h"
+int aclInit = 0;
+int main() { return aclInit; }
+END
+expect 0 ascsim run clash.asc
+omits error
+sed 's/aclInit = 0/zero = 1 << 99/; s/aclInit/0/' clash.asc >warns.asc
+expect 0 ascsim run warns.asc
+says 'warns.asc:2:'

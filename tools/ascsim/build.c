@@ -17,6 +17,8 @@ static bool check_sources(const build_request *request, ascsim_error *error) {
             return fail(error, "%s: cannot read it: %s", path, strerror(errno));
         if (S_ISDIR(status.st_mode))
             return fail(error, "%s is a folder; name the source files in it", path);
+        if (!word_matches(path, SOURCE_PATTERNS " *.o *.a *.so *.so.*"))
+            return fail(error, "%s is not a .asc, .cpp or .c source, nor an object or a library", path);
     }
     return request->source_count || fail(error, "no source file is named");
 }

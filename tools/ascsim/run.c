@@ -51,13 +51,14 @@ static int execute(const built_program *program, char **arguments, double second
 }
 
 static int run(const cli_command *self, int argc, char **argv) {
-    const char *timeout = NULL, *kernel = NULL, *passed[3] = {NULL};
+    const char *timeout = NULL, *kernel = NULL, *passed[4] = {NULL};
     const cli_option options[] = {
         {"kernel-type", "TYPE", "for kernels that state none: vector, cube, mix-1-2, mix-1-1 or any",
          &passed[0]},
         {"tiling-key", "N", "the key that TILING_KEY_IS sees", &passed[1]},
         {"tiling", "STRUCT|HEADER", "the struct of GET_TILING_DATA, or the host header that defines it",
          &passed[2]},
+        {"npu-arch", "dav-NNNN", "build as ascsim-cc does with this option", &passed[3]},
         {"kernel", "NAME", "launch this kernel with no host program; ARGS are the blocks and its arguments",
          &kernel},
         {"timeout", "SECONDS", "stop the program after this long", &timeout},

@@ -17,18 +17,20 @@ add_dependencies(ascsim_cli ascsim_cc)
 add_executable(ascsim::cc ALIAS ascsim_cc)
 set_target_properties(ascsim_cc PROPERTIES EXPORT_NAME cc)
 
-# The precompiled prelude for the default options, so that even the first `ascsim run` from this tree is quick.
+# The precompiled preludes for the default options, so that even the first `ascsim run` from this tree is quick.
 # ascsim-cc makes one when it is wanted for the second time.
 if(ascsim_top_level AND NOT CMAKE_CROSSCOMPILING)
   set(ready "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ascsim")
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/*.h")
   ascsim_generate(prelude.asc "#include <kernel_operator.h>\n")
-  set(compile "${CMAKE_COMMAND}" -E env --unset=ASCSIM_PRODUCT "ASCSIM_CACHE=${ready}" $<TARGET_FILE:ascsim_cc>
+  set(compile "${CMAKE_COMMAND}" -E env "ASCSIM_CACHE=${ready}" $<TARGET_FILE:ascsim_cc>
               --cache -fsyntax-only "${ascsim_generated}/prelude.asc")
   add_custom_command(OUTPUT "${ready}/done" DEPENDS ${headers} ascsim_cc
     COMMAND "${CMAKE_COMMAND}" -E rm -rf "${ready}"
-    COMMAND ${compile}
-    COMMAND ${compile}
+    COMMAND ${compile} --product atlas-a2
+    COMMAND ${compile} --product atlas-a2
+    COMMAND ${compile} --product ascend-950
+    COMMAND ${compile} --product ascend-950
     COMMAND "${CMAKE_COMMAND}" -E touch "${ready}/done" VERBATIM)
   add_custom_target(ascsim_prelude ALL DEPENDS "${ready}/done")
 endif()

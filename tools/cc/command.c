@@ -77,7 +77,7 @@ static bool take(reader *r, const char *name, const char **value) {
 
 static void add_input(cc_command *c, const char *path, const char *language) {
     bool stated = language && strcmp(language, "none") != 0;
-    if (stated || word_matches(path, "*.[aA][sS][cC] *.cce *.[cC][pP][pP] *.cc *.cxx *.c++ *.[cC]"))
+    if (stated || word_matches(path, SOURCE_PATTERNS))
         *APPEND(c->sources, c->source_count) =
             (cc_source){path, stated ? strcmp(language, "c") == 0 : word_matches(path, "*.c"), c->link.count};
     words_add(&c->link, path);
@@ -199,6 +199,9 @@ bool command_parse(cc_command *c, int argc, char **argv, ascsim_error *error) {
     for (size_t i = 0; i < c->tiling_headers.count; i++)
         if (access(c->tiling_headers.items[i], R_OK) != 0)
             return fail(error, "%s: cannot read it: %s", c->tiling_headers.items[i], strerror(errno));
+    for (size_t i = 0; c->source_count && i < c->link.count; i++)
+        if (c->link.items[i][0] == '@')
+            return fail(error, "%s: options for a compile cannot come from a file", c->link.items[i]);
     /* These options read or write further files, which the cache does not follow. */
     for (size_t i = 0; i < c->compile.count; i++)
         c->cached &= !word_matches(c->compile.items[i],

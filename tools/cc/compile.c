@@ -134,6 +134,17 @@ static char *program_entry(const cc_command *c, const words *line) {
     return cache_path(&key, "");
 }
 
+static bool run_linker(const cc_command *c, words *line) {
+    char *messages;
+    bool ok = run_tool(c, line, &messages);
+    if (strstr(messages, "reference to `main'") || strstr(messages, "reference to 'main'"))
+        complain("the program has no main(); to launch a kernel without one, name it with --kernel");
+    else
+        fputs(messages, stderr);
+    free(messages);
+    return ok;
+}
+
 bool link_program(const cc_command *c) {
     const layout *here = layout_get();
     const char *output = c->output ? c->output : "a.out";
@@ -146,7 +157,7 @@ bool link_program(const cc_command *c) {
     words_extend(&line, &c->link);
     WORDS_ADD(&line, here->library, "-Xlinker", "-rpath", "-Xlinker", here->libraries, "-lm", "-pthread",
               "-o", output);
-    bool found = entry && cache_fetch(entry, output), ok = found || run_tool(c, &line, NULL);
+    bool found = entry && cache_fetch(entry, output), ok = found || run_linker(c, &line);
     if (ok && entry && !found)
         cache_store(output, entry);
     words_free(&line);

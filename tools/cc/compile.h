@@ -56,7 +56,7 @@ char *prelude_apply(const cc_command *c, const unit *u, words *line);
 typedef struct user_wishes {
     bool core_kind;  /* to know at compile time which kind of core they are for */
     bool kernel_api; /* kernel_operator.h */
-    bool settings;   /* macros that the prelude's headers would have to see */
+    bool settings;   /* macros that the prelude's headers would have to see, or to replace */
 } user_wishes;
 
 user_wishes read_user_files(const cc_command *c, const char *expanded);

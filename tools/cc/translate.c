@@ -13,7 +13,19 @@ static bool is_split(const cc_command *c) {
 }
 
 static void add_product_macros(const cc_command *c, core_view view, words *line) {
-    words_format(line, "-D__NPU_ARCH__=%s", ascsim_profile_text(c->profile, "compile.arch"));
+    static const char *const numbers[][2] = {{"__NPU_ARCH__", "compile.arch"},
+                                             {"ASCSIM_UB_BYTES", "buffers.ub"},
+                                             {"ASCSIM_UB_ADVERTISED", "buffers.ub_advertised"},
+                                             {"ASCSIM_UB_SCRATCH", "buffers.ub_scratch"},
+                                             {"ASCSIM_L1_BYTES", "buffers.l1"},
+                                             {"ASCSIM_L0A_BYTES", "buffers.l0a"},
+                                             {"ASCSIM_L0B_BYTES", "buffers.l0b"},
+                                             {"ASCSIM_L0C_BYTES", "buffers.l0c"},
+                                             {"ASCSIM_BIAS_BYTES", "buffers.bias"},
+                                             {"ASCSIM_SYSTEM_WORKSPACE", "buffers.system_workspace"}};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        words_format(line, "-D%s=%lld", numbers[i][0],
+                     (long long)ascsim_profile_number(c->profile, numbers[i][1]));
     words_split(line, "-D", ascsim_profile_text(c->profile, "compile.macros"));
     if (view != VIEW_ANY) {
         words_split(line, "-D",

@@ -62,6 +62,7 @@ user_wishes read_user_files(const cc_command *c, const char *expanded) {
         wishes.settings |= mentions(text, "define ",
                                     "_GLIBCXX _LIBCPP _FILE_OFFSET _FORTIFY NDEBUG ASCENDC_CPU "
                                     "ASCENDC_D K_MAX_SHAPE_DIM TILING_KEY_VAR");
+        wishes.settings |= mentions(text, "<", "cassert> assert.h>");
         free(text);
     }
     words_free(&files);

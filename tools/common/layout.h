@@ -4,6 +4,9 @@
 
 #include "base/base.h"
 
+/* The files that ascsim-cc compiles, for word_matches. */
+#define SOURCE_PATTERNS "*.[aA][sS][cC] *.cce *.[cC][pP][pP] *.cc *.cxx *.c++ *.[cC]"
+
 typedef struct layout {
     char *programs, *headers, *libraries; /* folders */
     char *library;                        /* the shared library itself */

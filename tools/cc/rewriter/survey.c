@@ -5,9 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char cube_words[] =
-    "Mmad MmadMx MmadWithSparse LoadData LoadDataWithTranspose LoadDataWithStride LoadDataWithSparse Fixpipe "
-    "asc_mmad asc_copy_gm2l1 asc_copy_l0c2gm mad __cbuf__ __ca__ __cb__ __cc__";
+/* LoadData is left out, being a common name for a method of a vector kernel. */
+static const char cube_words[] = "Mmad MmadMx MmadWithSparse Fixpipe asc_mmad __cbuf__ __ca__ __cb__ __cc__";
 static const char cube_places[] = "A1 A2 B1 B2 C1 C2 CO1 TSCM L1 L0A L0B L0C";
 static const char vector_places[] = "VECIN VECOUT VECCALC LCM UB";
 static const char core_kind_words[] = "g_coreType CrossCoreSetFlag CrossCoreWaitFlag "

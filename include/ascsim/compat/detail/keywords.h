@@ -28,4 +28,8 @@
 #define __host_aicore__
 #define __gm__
 #define __forceinline__ inline
-#define GM_ADDR uint8_t *
+
+/* Spelt as sources spell it when they define it again. */
+// clang-format off
+#define GM_ADDR __gm__ uint8_t*
+// clang-format on

@@ -47,6 +47,9 @@ static __attribute__((cold, noinline)) void outside_local(const instruction *in,
     if (!operand->data)
         isa_fault(in, RULE_OUT_OF_BOUNDS, "%s %s a local tensor that was never allocated", in->name,
                   verb(access));
+    if (!size)
+        isa_fault(in, RULE_UNSUPPORTED_API, "%s has no %s, which %s %s", c->profile->id, space, in->name,
+                  verb(access));
     if (!inside(first, length, c->base[operand->space], size))
         isa_fault(in, RULE_OUT_OF_BOUNDS,
                   "%s %s bytes %" PRId64 "..%" PRId64 " of %s, which has %u bytes on %s", in->name,
@@ -66,6 +69,7 @@ static inline void check_bounds(const instruction *in, const ascsim_tensor *oper
     uint64_t first = address + (uint64_t)span.first, length = (uint64_t)(span.end - span.first);
     if (operand->space == ASCSIM_GM) {
         const allocation *a = allocation_of(c->device, operand, first);
+        in->core->last_global = first;
         if (UNLIKELY(!a || a->on_chip || !inside(first, length, a->address, round_up(a->bytes, 32))))
             outside_global(in, a, operand, first, length, access);
     } else if (UNLIKELY(

@@ -87,10 +87,11 @@ Test(shapes, extending_gives_the_union_or_nothing) {
         bitmap expected = {0}, actual = {0};
         shape s = random_shape(&rng, &expected), next = s;
         uint64_t step = test_next(&rng) % 2 ? s.run : (uint64_t)test_between(&rng, 0, 300);
+        step = round % 2 ? step : -step;
         for (int i = 0; i < 4; i++) {
             next.first += step;
             next.end += step;
-            if (!shape_extend(&s, &next))
+            if (!shape_extend(&s, &next) && !shape_pair(&s, &next))
                 break;
             paint_shape(&expected, &next);
             extended++;

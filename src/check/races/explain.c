@@ -187,10 +187,11 @@ static void advise_cores(finding *f, const memory_access *blamed, const memory_a
                         "accumulate atomically, or order the cores with SyncAll or a cross-core flag");
     } else {
         finding_note(f, NO_SITE, "nothing orders the two cores between these calls");
-        finding_help(f,
-                     "put SyncAll between them, or CrossCoreSetFlag on the pipe of the first call (PIPE_%s "
-                     "after line %d, if the write comes first) and CrossCoreWaitFlag before the second",
-                     pipe_of(other), other->site.line);
+        finding_help(
+            f,
+            "put SyncAll between them, or CrossCoreSetFlag after the one that should come first "
+            "(on PIPE_%s after line %d, or on PIPE_%s after line %d) and CrossCoreWaitFlag before the other",
+            pipe_of(other), other->site.line, pipe_of(blamed), blamed->site.line);
     }
 }
 

@@ -8,7 +8,8 @@
 enum {
     GROUP = 16,
     FIRST_CAPACITY = 32,
-    LAST_CAPACITY = 4096
+    LOCAL_CAPACITY = 4096,
+    GLOBAL_CAPACITY = 512 /* a stream through global memory never repeats, so it fills any history */
 };
 
 static bool contains(const shape *outer, const shape *inner) {
@@ -37,7 +38,7 @@ static inline void enclose(history *h, uint32_t index) {
 
 /* Marks the entries that a later one repeats, by a time of 0, and returns how many others there are. */
 static uint32_t mark_repeats(history *h) {
-    uint16_t later[2 * LAST_CAPACITY];
+    uint16_t later[2 * LOCAL_CAPACITY];
     uint32_t slots = 2 * h->capacity, distinct = 0;
     memset(later, 0, slots * sizeof *later);
     for (uint32_t i = h->count; i-- > 0;) {
@@ -55,9 +56,9 @@ static uint32_t mark_repeats(history *h) {
     return distinct;
 }
 
-static __attribute__((noinline)) void make_room(history *h) {
+static __attribute__((noinline)) void make_room(history *h, uint32_t limit) {
     uint32_t distinct = mark_repeats(h), kept = 0;
-    uint32_t surplus = distinct > LAST_CAPACITY / 2 ? distinct - LAST_CAPACITY / 2 : 0;
+    uint32_t surplus = distinct > limit / 2 ? distinct - limit / 2 : 0;
     for (uint32_t i = 0; i < h->count; i++) {
         if (!h->entries[i].access.time)
             continue;
@@ -69,7 +70,7 @@ static __attribute__((noinline)) void make_room(history *h) {
         enclose(h, kept++);
     }
     h->count = kept;
-    if (h->capacity < LAST_CAPACITY && kept >= h->capacity / 4) {
+    if (h->capacity < limit && kept >= h->capacity / 4) {
         h->capacity = MAX(2 * h->capacity, FIRST_CAPACITY);
         h->entries = must(reallocarray(h->entries, h->capacity, sizeof *h->entries));
     }
@@ -77,14 +78,16 @@ static __attribute__((noinline)) void make_room(history *h) {
 
 void history_add(history *h, const memory_access *a) {
     if (UNLIKELY(h->count == h->capacity))
-        make_room(h);
+        make_room(h, a->space == ASCSIM_GM ? GLOBAL_CAPACITY : LOCAL_CAPACITY);
     h->entries[h->count].access = *a;
     enclose(h, h->count++);
 }
 
 void history_add_joined(history *h, const memory_access *a, uint64_t sealed) {
     memory_access *last = h->latest > sealed ? &h->entries[h->count - 1].access : NULL;
-    if (last && same_origin(last, a) && shape_extend(&last->bytes, &a->bytes)) {
+    if (last && same_origin(last, a) &&
+        (shape_extend(&last->bytes, &a->bytes) ||
+         (!last->bytes.dims && shape_pair(&last->bytes, &a->bytes)))) {
         last->time = a->time;
         enclose(h, h->count - 1);
     } else {

@@ -158,14 +158,25 @@ void ledger_clash(race_checker *checker, party a, party b, uint64_t address) {
 
 /* Staying small */
 
-/* Folds `next` into `into`, which then owns the knowledge of both. */
-static bool absorb(ledger_entry *into, ledger_entry *next) {
+/* Whether one of the entries after `second`, up to `end`, goes on as from `first` to `second`. Without that,
+ * pairing would tie unrelated accesses together and keep them from their real neighbours. */
+static bool stride_recurs(const ledger_entry *first, const ledger_entry *second, const ledger_entry *end) {
+    uint64_t expected = 2 * second->by.access.bytes.first - first->by.access.bytes.first;
+    for (const ledger_entry *e = second + 1; e < end && e <= second + JOIN_DISTANCE; e++)
+        if (e->by.access.bytes.first == expected)
+            return true;
+    return false;
+}
+
+/* Folds `next` into `into`, and drops it. Entries up to `end` may show that the two start a loop. */
+static bool absorb(ledger_entry *into, ledger_entry *next, const ledger_entry *end) {
     memory_access *a = &into->by.access, *b = &next->by.access;
     if (!same_origin(a, b))
         return false;
     if (shape_equal(&a->bytes, &b->bytes) && into->checked)
         a->time = MAX(a->time, b->time);
-    else if (shape_extend(&a->bytes, &b->bytes))
+    else if (shape_extend(&a->bytes, &b->bytes) ||
+             (stride_recurs(into, next, end) && shape_pair(&a->bytes, &b->bytes)))
         a->time = MIN(a->time, b->time);
     else
         return false;
@@ -208,7 +219,7 @@ static void fold(race_checker *checker) {
     for (ledger_entry *e = l->entries + 1; e < l->entries + l->count; e++) {
         ledger_entry *last = &l->entries[kept - 1];
         if (!e->checked || !last->checked || last->by.core_index != e->by.core_index ||
-            last->round != e->round || !absorb(last, e))
+            last->round != e->round || !absorb(last, e, l->entries + l->count))
             l->entries[kept++] = *e;
     }
     l->count = kept;
@@ -254,7 +265,8 @@ void ledger_flush(watched_core *w) {
 /* Joins `e` to one of the last few entries before `end` that began with the same knowledge. */
 static bool absorb_nearby(ledger *journal, size_t end, ledger_entry *e) {
     for (size_t i = end; i-- > 0 && i + JOIN_DISTANCE >= end;)
-        if (journal->entries[i].known == e->known && absorb(&journal->entries[i], e))
+        if (journal->entries[i].known == e->known &&
+            absorb(&journal->entries[i], e, journal->entries + journal->count))
             return true;
     return false;
 }

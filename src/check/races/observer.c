@@ -46,6 +46,8 @@ static void on_uop(watched_core *w, const event *e) {
     unsigned shared = instruction_traits(in);
     for (const region *r = e->work.regions; r < e->work.regions + e->work.region_count; r++) {
         const ascsim_tensor *operand = &e->work.operands[r->operand];
+        if (operand->space == ASCSIM_REGISTERS)
+            continue;
         a.space = operand->space;
         a.traits = shared | (r->access & ACCESS_WRITE ? TRAIT_WRITE : 0) |
                    (e->work.op->flags & UOP_ATOMIC && r->operand == 0 ? TRAIT_ATOMIC : 0) |

@@ -54,7 +54,7 @@ void shape_set_region(shape *s, const region *r) {
 static int add_run(shape *pieces, int count, uint64_t first, uint64_t bytes) {
     shape *next = &pieces[count], *last = next - !!count;
     shape_set_range(next, first, bytes);
-    return count && shape_extend(last, next) ? count : count + 1;
+    return count && (shape_extend(last, next) || (!last->dims && shape_pair(last, next))) ? count : count + 1;
 }
 
 int shapes_of_masked(const region *r, shape pieces[SHAPES_PER_REGION]) {
@@ -131,49 +131,64 @@ uint64_t shape_common_byte(const shape *a, const shape *b) {
     return lowest_common((part){a, a->dims, a->first, a->end}, (part){b, b->dims, b->first, b->end}, NO_BYTE);
 }
 
-/* `next` has the loops of `s`, and its runs continue those of `s`. */
-static bool widen(shape *s, const shape *next) {
-    uint64_t run = MAX(s->run, next->first - s->first + next->run);
-    if (s->dims != next->dims || next->first > s->first + s->run || !same_loops(s, next, s->dims))
+static bool congruent(const shape *a, const shape *b) {
+    return a->dims == b->dims && same_loops(a, b, a->dims);
+}
+
+/* Both have the same loops, and the runs of `high` continue those of `low`. */
+static bool widen(shape *sum, const shape *low, const shape *high) {
+    if (high->first > low->first + low->run || !congruent(low, high))
         return false;
-    shape narrow = *s;
-    shape_set_range(s, narrow.first, run);
-    for (uint32_t d = 0; d < narrow.dims; d++)
-        wrap(s, narrow.count[d], narrow.stride[d]);
+    shape_set_range(sum, low->first, MAX(low->run, high->first - low->first + high->run));
+    for (uint32_t d = 0; d < low->dims; d++)
+        wrap(sum, low->count[d], low->stride[d]);
     return true;
 }
 
-/* `next` is one or more further steps of the outer loop of `s`. */
-static bool lengthen(shape *s, const shape *next) {
-    uint32_t outer = s->dims - 1;
-    if (!s->dims || next->run != s->run || next->dims - outer > 1 || !same_loops(s, next, outer) ||
-        next->first != s->first + s->count[outer] * s->stride[outer] ||
-        (next->dims > outer && next->stride[outer] != s->stride[outer]))
-        return false;
-    uint64_t count = (uint64_t)s->count[outer] + (next->dims > outer ? next->count[outer] : 1);
-    if (count > UINT32_MAX)
-        return false;
-    s->count[outer] = (uint32_t)count;
-    s->end = next->end;
-    return true;
+/* How many steps `s` makes of the outer loop of `model`, or 0 if it is not made of such steps. */
+static uint64_t steps_of(const shape *s, const shape *model) {
+    uint32_t outer = model->dims - 1;
+    if (s->run != model->run || s->dims < outer || !same_loops(s, model, outer))
+        return 0;
+    return s->dims == outer ? 1 : s->stride[outer] == model->stride[outer] ? s->count[outer] : 0;
 }
 
-/* `next` is a copy of `s` further on. */
-static bool duplicate(shape *s, const shape *next) {
-    uint64_t distance = next->first - s->first;
-    if (s->dims != next->dims || s->dims == UOP_DIMS || s->run != next->run ||
-        !same_loops(s, next, s->dims) || (s->dims && distance <= s->stride[s->dims - 1]))
+/* Both are steps of one loop, and those of `high` continue those of `low`. */
+static bool lengthen(shape *sum, const shape *low, const shape *high) {
+    const shape *model = low->dims >= high->dims ? low : high;
+    if (!model->dims)
         return false;
-    wrap(s, 2, distance);
+    uint64_t before = steps_of(low, model), after = steps_of(high, model);
+    if (!before || !after || before + after > UINT32_MAX ||
+        high->first != low->first + before * model->stride[model->dims - 1])
+        return false;
+    *sum = *model;
+    sum->first = low->first;
+    sum->end = high->end;
+    sum->count[model->dims - 1] = (uint32_t)(before + after);
     return true;
 }
 
 bool shape_extend(shape *s, const shape *next) {
-    if (next->first < s->first)
-        return false;
-    if (!s->dims && !next->dims && next->first <= s->end) {
-        shape_set_range(s, s->first, MAX(s->end, next->end) - s->first);
+    const shape *low = s->first <= next->first ? s : next, *high = low == s ? next : s;
+    shape sum;
+    if (!low->dims && (high->end <= low->end || (!high->dims && high->first <= low->end))) {
+        shape_set_range(s, low->first, MAX(low->end, high->end) - low->first);
         return true;
     }
-    return (!s->dims && next->end <= s->end) || widen(s, next) || lengthen(s, next) || duplicate(s, next);
+    if (!widen(&sum, low, high) && !lengthen(&sum, low, high))
+        return false;
+    *s = sum;
+    return true;
+}
+
+bool shape_pair(shape *s, const shape *next) {
+    uint64_t first = MIN(s->first, next->first), distance = MAX(s->first, next->first) - first;
+    if (s->dims == UOP_DIMS || s->run != next->run || !congruent(s, next) ||
+        (s->dims && distance <= s->stride[s->dims - 1]))
+        return false;
+    s->end -= s->first - first;
+    s->first = first;
+    wrap(s, 2, distance);
+    return true;
 }

@@ -35,7 +35,10 @@ bool shape_equal(const shape *a, const shape *b);
 /* The lowest byte in both, or NO_BYTE. */
 uint64_t shape_common_byte(const shape *a, const shape *b);
 
-/* Adds the bytes of `next` if the union is a shape too. Otherwise it changes nothing and returns false. */
+/* Each adds the bytes of `next` if it can, and otherwise changes nothing and returns false. To extend is to
+ * continue the runs or the outer loop, at either end. To pair is to start a new loop over two equal shapes.
+ */
 bool shape_extend(shape *s, const shape *next);
+bool shape_pair(shape *s, const shape *next);
 
 #endif

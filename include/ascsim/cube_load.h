@@ -41,6 +41,12 @@ typedef struct ascsim_load_transposed_params {
 void ascsim_load_transposed(ascsim_site at, ascsim_tensor dst, ascsim_tensor src,
                             ascsim_load_transposed_params params);
 
+/* The same as the vendor's C API has it. Where there is a V2, that is meant, and the last two parameters are
+ * `dst_part_gap` and `src_part_gap`; elsewhere they are `backwards` and `dst_part_gap`. */
+void ascsim_load_transposed_native(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, uint32_t start_index,
+                                   uint32_t repeats, uint32_t src_stride, uint32_t dst_gap, uint32_t fifth,
+                                   uint32_t sixth);
+
 /* LoadDataWithSparse: fractals of B from L1, each with 128 bytes of two-bit indexes. */
 void ascsim_load_sparse(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascsim_tensor indexes,
                         uint32_t start_index, uint32_t repeats);
@@ -53,6 +59,10 @@ typedef struct ascsim_mx_scale_params {
 /* Loads from L1 the scales of `matrix`, which is in L0A or L0B. */
 void ascsim_load_mx_scales(ascsim_site at, ascsim_tensor matrix, ascsim_tensor scales,
                            ascsim_mx_scale_params params);
+
+/* The matrix in `space` whose scales the vendor's C API calls `address`: a sixteenth of the matrix's pointer,
+ * or of its offset. */
+ascsim_tensor ascsim_matrix_of_scales(ascsim_site at, ascsim_space space, uint64_t address);
 
 /* BroadCastVecToMM: each 16 elements of UB become 16 equal rows in L0C. `length` counts 16 elements,
  * `src_gap` blocks of 32 bytes, and `dst_gap` 256 elements. */

@@ -187,6 +187,10 @@ void ascsim_load2d_v2(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascs
                   fractals(p.src_stride));
 }
 
+static bool has_v2(const core *c) {
+    return c->profile->apis[API_LoadData_2d_v2].status != API_IS_ABSENT;
+}
+
 void ascsim_load_transposed(ascsim_site at, ascsim_tensor dst, ascsim_tensor src,
                             ascsim_load_transposed_params p) {
     static const load_form form = {"LoadDataWithTranspose", API_LoadDataWithTranspose_l0a,
@@ -202,11 +206,21 @@ void ascsim_load_transposed(ascsim_site at, ascsim_tensor dst, ascsim_tensor src
         isa_require_range(&in, "dstFracGap", p.dst_part_gap, 0, UINT16_MAX);
         isa_require_range(&in, "srcFracGap", p.src_part_gap, 0, UINT16_MAX);
     }
-    if (p.v2 && in.core->profile->apis[API_LoadData_2d_v2].status == API_IS_ABSENT)
+    if (p.v2 && !has_v2(in.core))
         isa_fault(&in, RULE_UNSUPPORTED_API,
                   "%s has no LoadDataWithTranspose with LoadData2dTransposeParamsV2", in.core->profile->id);
     p.src_stride *= unit;
     transpose_squares(&in, dst, src, tensor_bits(src), (int64_t)p.start_index * unit, p);
+}
+
+void ascsim_load_transposed_native(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, uint32_t start_index,
+                                   uint32_t repeats, uint32_t src_stride, uint32_t dst_gap, uint32_t fifth,
+                                   uint32_t sixth) {
+    bool v2 = has_v2(this_core(at));
+    ascsim_load_transposed(at, dst, src,
+                           (ascsim_load_transposed_params){start_index, repeats, src_stride, dst_gap,
+                                                           v2 ? fifth : sixth, v2 ? sixth : 0, !v2 && fifth,
+                                                           v2});
 }
 
 void ascsim_load_sparse(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascsim_tensor indexes,
@@ -239,4 +253,11 @@ void ascsim_load_mx_scales(ascsim_site at, ascsim_tensor matrix, ascsim_tensor s
     copy_runs(&in, cube_scales_of(in.core, matrix), scales,
               ((int64_t)p.x_start * p.src_stride + p.y_start) * block, p.y_step * block, p.x_step,
               p.dst_stride * block, p.src_stride * block);
+}
+
+ascsim_tensor ascsim_matrix_of_scales(ascsim_site at, ascsim_space space, uint64_t address) {
+    const core *c = this_core(at);
+    if (address < c->profile->buffer_bytes[space] / 16)
+        return cube_buffer(c, space, address * 16, ASCSIM_FP8_E4M3FN);
+    return ascsim_pointer_tensor((const void *)(uintptr_t)(address * 16), ASCSIM_FP8_E4M3FN);
 }

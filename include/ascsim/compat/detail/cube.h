@@ -1,16 +1,11 @@
-/* The cube path: Mmad here, and its loads and stores in the two headers below. */
+/* The cube path: Mmad here, and the rest in the headers below. */
 #pragma once
 
 #include "cube_load.h"
+#include "cube_retired.h"
 #include "cube_store.h"
 
-#include <ascsim/cube.h>
-
 namespace ascsim {
-
-constexpr ascsim_mmad_start mmad_start(bool from_zero, bool from_bias) {
-    return from_zero ? ASCSIM_FROM_ZERO : from_bias ? ASCSIM_FROM_BIAS : ASCSIM_FROM_C;
-}
 
 /* Plain Mmad on an MX type is MmadMx. */
 template <typename T>

@@ -1,7 +1,7 @@
 /* Fixpipe, DataCopy from L0C, and their registers. */
 #pragma once
 
-#include "cube_quant.h"
+#include "cube_modes.h"
 #include "tensor.h"
 
 namespace AscendC {

@@ -3,7 +3,8 @@ project(ascsim VERSION 0.1.0 DESCRIPTION "A simulator for Ascend C kernels" LANG
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" ascsim_top_level)
 option(ASCSIM_OPENCL "Build the OpenCL backend" ON)
-option(ASCSIM_TESTS "Build the tests, which need Criterion" ${ascsim_top_level})
+option(ASCSIM_TESTS "Build the tests" ${ascsim_top_level})
+option(ASCSIM_CRITERION "Run the tests with Criterion, and not with the small runner in tests/support" ON)
 option(ASCSIM_BENCH "Build the benchmark, which needs OpenBLAS" OFF)
 option(ASCSIM_WERROR "Treat compiler warnings as errors" OFF)
 option(ASCSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -1,10 +1,16 @@
 # Each folder's .c and .cpp files make one Criterion program, test_FOLDER. Each *_test.sh is a test of its own.
-pkg_check_modules(ASCSIM_CRITERION REQUIRED IMPORTED_TARGET criterion)
 
 add_library(test_support OBJECT support/support.c)
 target_include_directories(test_support PUBLIC . ../include/ascsim/compat)
 target_compile_definitions(test_support PUBLIC TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC ascsim_internal PkgConfig::ASCSIM_CRITERION ${ascsim_dependencies})
+target_link_libraries(test_support PUBLIC ascsim_internal ${ascsim_dependencies})
+if(ASCSIM_CRITERION)
+  pkg_check_modules(ASCSIM_LIBCRITERION REQUIRED IMPORTED_TARGET criterion)
+  target_link_libraries(test_support PUBLIC PkgConfig::ASCSIM_LIBCRITERION)
+else()
+  target_sources(test_support PRIVATE support/standalone/runner.c)
+  target_include_directories(test_support SYSTEM PUBLIC support/standalone)
+endif()
 
 # Criterion passes a test that leaks unless the sanitizer aborts.
 set(environment

@@ -32,7 +32,8 @@ build() {
     echo "Building in build/"
     local generator=(-G Ninja)
     [ ! -f build/CMakeCache.txt ] || generator=()
-    cmake -S . -B build "${generator[@]}" --log-level=WARNING "$@" >/dev/null
+    # shellcheck disable=SC2086
+    cmake -S . -B build "${generator[@]}" --log-level=WARNING "$@" ${ASCSIM_CMAKE_OPTIONS-} >/dev/null
     # shellcheck disable=SC2086
     cmake --build build --parallel "$(nproc)" --target $targets >build/log 2>&1 || {
         cat build/log >&2

@@ -135,6 +135,13 @@ static void shared_l1(const stage *s) {
                      (ascsim_load2d_v2_params){0, 0, 2, 1, 2, 2});
 }
 
+static void twins_fill_l1(const stage *s) {
+    if (ascsim_this_core_kind() == ASCSIM_CORE_CUBE)
+        return;
+    PUT(UB(0), 7, s->legal ? 5 : ascsim_sub_block_index());
+    COPY(LOCAL(L1, HALF, 0, 256), UB(0), 256);
+}
+
 static void software_barrier(const stage *s) {
     COPY(GM(HALF, 32 * BLOCK), UB(0), 16);
     ascsim_sync_all_soft(HERE, GM(INT32, FLAG), LOCAL(UB, INT32, 4096, 64), 4, true);
@@ -249,6 +256,7 @@ Test(core_race, in_the_buffers_of_a_team) {
     static const scene scenes[] = {
         SCENE(shared_ub, "core-race", "Abs may read UB while Fixpipe on another core", MIXED, 2,
               "ascend-950"),
+        SCENE(twins_fill_l1, "core-race", "may write L1", MIXED, 2, "ascend-950"),
         SCENE(shared_l1, "core-race", "may read L1 while DataCopy on another core", MIXED, 2, "ascend-950")};
     play(scenes, COUNT_OF(scenes));
 }

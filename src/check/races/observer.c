@@ -113,6 +113,7 @@ static void end_block(watched_core *w) {
 }
 
 static void begin_launch(race_checker *checker, const launch *l) {
+    checker->base.wanted = EVENTS_OF_ORDER | (l->team_size > 2 ? 1u << EVENT_UOP_DONE : 0);
     checker->launch = l;
     checker->core_count = l->teams * l->team_size;
     checker->running = NEW(watched_core *, checker->core_count);
@@ -146,6 +147,11 @@ static void end_launch(race_checker *checker) {
 }
 
 static void on_core_event(watched_core *w, const event *e) {
+    if (e->kind == EVENT_UOP_DONE) {
+        if (UNLIKELY(w->twin_count))
+            team_compare_twins(w);
+        return;
+    }
     if (UNLIKELY(w->news) && e->kind != EVENT_AWAIT)
         order_take_news(w);
     if (UNLIKELY(w->pending_poll.end))
@@ -228,7 +234,7 @@ bool races_observer(ascsim_device *device, const ascsim_options *options, observ
         !device->levels[RULE_CACHE_LINE_RACE])
         return true;
     race_checker *checker = NEW(race_checker, 1);
-    checker->base = (observer){EVENTS_OF_ORDER, notify, destroy};
+    checker->base = (observer){EVENTS_OF_ORDER | 1u << EVENT_UOP_DONE, notify, destroy};
     checker->device = device;
     checker->cores = NEW(watched_core *, device->core_count);
     pthread_mutex_init(&checker->lock, NULL);

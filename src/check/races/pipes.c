@@ -1,4 +1,4 @@
-/* Races between the pipes of one core, and between the cores of a team in the buffers that they share. */
+/* Races between the pipes of one core. */
 #include "check/races/races.h"
 
 #define PIPE_BIT(name) (1u << ASCSIM_PIPE_##name)
@@ -73,37 +73,6 @@ static inline bool keeps_order(watched_core *w, const memory_access *a) {
     return true;
 }
 
-/* Every earlier line that clashes is noted, so the findings do not depend on which core came first. */
-static void search_mate(watched_core *w, const core *mate, const history *h, ascsim_pipe pipe,
-                        const memory_access *a) {
-    uint64_t finished = knowledge_of(w->clocks[a->pipe].others, mate->index, pipe);
-    if (!history_may_meet(h, finished, &a->bytes))
-        return;
-    const memory_access *other;
-    for (uint32_t cursor = h->count; (other = history_previous(h, &cursor, finished, &a->bytes));) {
-        uint64_t address = other->block == a->block ? access_common_byte(a, other) : NO_BYTE;
-        if (address == NO_BYTE)
-            continue;
-        pthread_mutex_lock(&w->checker->lock);
-        ledger_clash(w->checker, (party){*a, w->core->index}, (party){*other, mate->index}, address);
-        pthread_mutex_unlock(&w->checker->lock);
-    }
-}
-
-static void check_team(watched_core *w, const memory_access *a) {
-    for (uint32_t i = 0; i < w->checker->launch->team_size; i++) {
-        const watched_core *mate = w->team[i];
-        if (mate == w || (a->space == ASCSIM_UB && mate->core->kind == w->core->kind))
-            continue;
-        for (unsigned pipes = mate->users[a->space]; pipes; pipes &= pipes - 1) {
-            ascsim_pipe pipe = (ascsim_pipe)__builtin_ctz(pipes);
-            search_mate(w, mate->core, &mate->writes[a->space][pipe], pipe, a);
-            if (a->traits & TRAIT_WRITE)
-                search_mate(w, mate->core, &mate->reads[a->space][pipe], pipe, a);
-        }
-    }
-}
-
 void pipes_check(watched_core *w, const memory_access *a) {
     /* Its own pipe comes last, since waiting for another may order that too. */
     for (unsigned pipes = w->users[a->space] & ~(1u << a->pipe); pipes; pipes &= pipes - 1)
@@ -111,7 +80,7 @@ void pipes_check(watched_core *w, const memory_access *a) {
     if (!keeps_order(w, a))
         check_against(w, (ascsim_pipe)a->pipe, a);
     if (w->team && a->space != ASCSIM_GM)
-        check_team(w, a);
+        team_check(w, a);
 }
 
 void pipes_record(watched_core *w, const memory_access *a) {

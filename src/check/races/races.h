@@ -3,7 +3,8 @@
  *
  * order.c    keeps the clocks: flags, barriers and signals between cores
  * polls.c    adds the hand-overs that kernels build from words in global memory
- * pipes.c    checks each access against the recent ones of its core and its team
+ * pipes.c    checks each access against the recent ones of its core
+ * team.c     and against those of the cores that share its buffers
  * cache.c    follows the scalar pipe's cache
  * ledger.c   checks global memory between all cores
  * explain.c  words the findings */
@@ -25,6 +26,7 @@ typedef struct race_checker race_checker;
 typedef struct scalar_cache scalar_cache;
 typedef struct ledger_entry ledger_entry;
 typedef struct polled_line polled_line;
+typedef struct twin_write twin_write;
 
 typedef struct ledger {
     ledger_entry *entries;
@@ -75,6 +77,8 @@ typedef struct watched_core {
     history reads[ASCSIM_SPACE_COUNT][ASCSIM_PIPE_COUNT], writes[ASCSIM_SPACE_COUNT][ASCSIM_PIPE_COUNT];
     uint8_t users[ASCSIM_SPACE_COUNT]; /* the pipes that have a history there, as bits */
     uint64_t vector_by_hand;           /* when the vector pipe last ran an instruction on bare pointers */
+    twin_write *twins;
+    size_t twin_count;
     tensor_note tensors[TENSOR_NOTES];
     uint64_t tensors_seen, tensors_before; /* in all, and before this launch */
 
@@ -144,6 +148,11 @@ void pipes_record(watched_core *w, const memory_access *a);
 /* A write of another pipe to these bytes that the scalar pipe has not waited for, or NULL. */
 const memory_access *pipes_unfinished_write(watched_core *w, const memory_access *a);
 void pipes_forget(watched_core *w);
+
+/* team.c */
+void team_check(watched_core *w, const memory_access *a);
+/* After a micro-operation for which team_check has left `twins`. */
+void team_compare_twins(watched_core *w);
 
 /* cache.c */
 void cache_access(watched_core *w, memory_access *a, bool integer);

@@ -85,6 +85,23 @@ void isa_check_bounds(const instruction *in, const ascsim_tensor *operand, uint6
     check_bounds(in, operand, address, span, access, true);
 }
 
+typedef struct atomic_work {
+    const uop *op;
+    const region *regions;
+    int region_count;
+} atomic_work;
+
+/* Runs while no other core does, so a plain read and write is atomic, and sums have one order. */
+static void submit_atomic(core *c, void *context) {
+    const atomic_work *work = context;
+    backend *b = c->device->backend;
+    if (b->acquire)
+        b->acquire(b, c);
+    b->submit(b, c, work->op, work->regions, work->region_count);
+    if (b->release)
+        b->release(b, c);
+}
+
 void isa_issue(const instruction *in, uop *op, const ascsim_tensor *operands, int count) {
     core *c = in->core;
     if (UNLIKELY(c->isa.sync.held_pipes >> in->pipe & 1)) {
@@ -101,7 +118,10 @@ void isa_issue(const instruction *in, uop *op, const ascsim_tensor *operands, in
     if (region_count) {
         NOTIFY(device, EVENT_UOP, .pipe = in->pipe, .core = c, .site = in->site, .name = in->name,
                .work = {in, op, operands, regions, region_count});
-        device->backend->submit(device->backend, c, op, regions, region_count);
+        if (UNLIKELY(op->flags & UOP_ATOMIC))
+            core_in_order(c, submit_atomic, &(atomic_work){op, regions, region_count});
+        else
+            device->backend->submit(device->backend, c, op, regions, region_count);
         NOTIFY(device, EVENT_UOP_DONE, .pipe = in->pipe, .core = c, .site = in->site, .name = in->name,
                .work = {in, op, operands, regions, region_count});
     }

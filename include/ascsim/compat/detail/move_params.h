@@ -165,6 +165,8 @@ struct Nz2NdParamsFull {
     }
 };
 
+constexpr int32_t K_MAX_DIM = ASCSIM_SLICE_DIMS;
+
 /* Laid out as an ascsim_slice. */
 struct SliceInfo {
     SliceInfo() {}

@@ -91,9 +91,11 @@ void move_accumulate(const transfer *t, const uop_copy *op) {
     if (aligned_word(places) < ascsim_dtype_bits(mode->dtype) / 8)
         isa_fault(in, RULE_MISALIGNED, "%s: an atomic store needs whole, aligned elements of %s", in->name,
                   ascsim_dtype_name(mode->dtype));
-    uop_accumulate sum = {*op, mode->op, mode->dtype};
-    sum.copy.head.kind = UOP_accumulate;
-    sum.copy.head.size = sizeof sum;
-    sum.copy.head.flags |= UOP_ATOMIC;
-    ISSUE(in, &sum.copy, t->dst, t->src);
+    uop_accumulate sum = {op->head, op->run, op->loops, .op = mode->op, .dtype = mode->dtype};
+    sum.head.kind = UOP_accumulate;
+    sum.head.size = sizeof sum;
+    sum.head.flags |= UOP_ATOMIC;
+    memcpy(sum.dst_stride, op->dst_stride, sizeof sum.dst_stride);
+    memcpy(sum.src_stride, op->src_stride, sizeof sum.src_stride);
+    ISSUE(in, &sum, t->dst, t->src);
 }

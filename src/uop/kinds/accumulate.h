@@ -4,7 +4,7 @@
 #define UOP_KINDS_ACCUMULATE_H
 
 #include "numeric/convert.h"
-#include "uop/kinds/copy.h"
+#include "uop/uop.h"
 
 typedef enum atomic_op {
     ATOMIC_NONE,
@@ -14,7 +14,10 @@ typedef enum atomic_op {
 } atomic_op;
 
 typedef struct uop_accumulate {
-    uop_copy copy; /* its run is whole elements */
+    uop head;
+    uint64_t run; /* in bytes, of whole elements */
+    uop_loops loops;
+    int64_t dst_stride[UOP_DIMS], src_stride[UOP_DIMS];
     uint32_t op, dtype;
 } uop_accumulate;
 
@@ -34,15 +37,14 @@ static inline uint64_t accumulate_element(uint32_t op, ascsim_dtype dtype, uint6
 
 static inline void accumulate_run(GLOBAL uint8_t *memory, const uop_accumulate *op, uint32_t lane,
                                   uint32_t lanes) {
-    const uop_copy *copy = &op->copy;
     uint32_t bits = ascsim_dtype_bits((ascsim_dtype)op->dtype);
-    uint64_t elements = copy->run * 8 / bits;
-    FOR_EACH_LANE (i, loops_total(&copy->loops) * elements) {
+    uint64_t elements = op->run * 8 / bits;
+    FOR_EACH_LANE (i, loops_total(&op->loops) * elements) {
         uint64_t step = i / elements, index = i - step * elements;
         GLOBAL uint8_t *dst =
-            memory + copy->head.address[0] + loops_offset(&copy->loops, copy->dst_stride, step);
+            memory + op->head.address[0] + loops_offset(&op->loops, op->dst_stride, step);
         GLOBAL uint8_t *src =
-            memory + copy->head.address[1] + loops_offset(&copy->loops, copy->src_stride, step);
+            memory + op->head.address[1] + loops_offset(&op->loops, op->src_stride, step);
         store_element(dst, bits, index,
                       accumulate_element(op->op, (ascsim_dtype)op->dtype, load_element(dst, bits, index),
                                          load_element(src, bits, index)));

@@ -64,17 +64,16 @@ static void combine_elements(uint8_t *dst, const uint8_t *src, const uop_accumul
 }
 
 ALWAYS_INLINE void combine_runs(uint8_t *memory, const uop_accumulate *op, ascsim_dtype dtype, uint32_t how) {
-    const uop_copy *copy = &op->copy;
-    const uint64_t size = ascsim_dtype_bits(dtype) / 8, whole = copy->run / (LANES * size) * LANES * size;
+    const uint64_t size = ascsim_dtype_bits(dtype) / 8, whole = op->run / (LANES * size) * LANES * size;
     odometer at = {0};
     do {
-        uint8_t *dst = memory + copy->head.address[0] + at.dst, *src = memory + copy->head.address[1] + at.src;
+        uint8_t *dst = memory + op->head.address[0] + at.dst, *src = memory + op->head.address[1] + at.src;
         for (uint64_t i = 0; i < whole; i += LANES * size)
             if (!combine_vector(dst + i, src + i, how, dtype))
                 combine_elements(dst + i, src + i, op, LANES);
-        if (whole < copy->run)
-            combine_elements(dst + whole, src + whole, op, (copy->run - whole) / size);
-    } while (odometer_step(&at, &copy->loops, 0, copy->dst_stride, copy->src_stride));
+        if (whole < op->run)
+            combine_elements(dst + whole, src + whole, op, (op->run - whole) / size);
+    } while (odometer_step(&at, &op->loops, 0, op->dst_stride, op->src_stride));
 }
 
 ALWAYS_INLINE void combine_type(uint8_t *memory, const uop_accumulate *op, ascsim_dtype dtype) {

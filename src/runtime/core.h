@@ -123,6 +123,13 @@ void deadlock_blame(finding *f, const core *awaited);
 void crash_guard_process(void);
 void crash_guard_thread(void);
 
+/* The instruction at which a signal came, from its handler's third argument. */
+uintptr_t interrupted_address(const void *context);
+
+/* Between these, core_tick is called now and then on this thread while kernel code runs. */
+void watchdog_start(void);
+void watchdog_stop(void);
+
 /* What a core's fiber executes: all of its blocks. */
 void core_run_blocks(core *c);
 

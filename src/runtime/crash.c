@@ -23,11 +23,11 @@ static bool guarding;
 /* Present if the program has AddressSanitizer, whose report is the better one. */
 extern void __asan_init(void) __attribute__((weak)); // NOLINT(bugprone-reserved-identifier)
 
-static uintptr_t program_counter(const ucontext_t *context) {
+uintptr_t interrupted_address(const void *context) {
 #if defined(__x86_64__)
-    return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
+    return (uintptr_t)((const ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
 #elif defined(__aarch64__)
-    return (uintptr_t)context->uc_mcontext.pc;
+    return (uintptr_t)((const ucontext_t *)context)->uc_mcontext.pc;
 #else
     return (void)context, 0;
 #endif
@@ -80,7 +80,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
                                   : report_pointer(c, info->si_addr);
     Dl_info object;
     struct link_map *map;
-    uintptr_t counter = program_counter(context);
+    uintptr_t counter = interrupted_address(context);
     if (dladdr1((void *)counter, &object, (void **)&map, RTLD_DL_LINKMAP))
         finding_note(f, NO_SITE, "the instruction is at %#" PRIxPTR " in %s", counter - map->l_addr,
                      object.dli_fname);

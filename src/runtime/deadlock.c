@@ -65,7 +65,9 @@ static void describe(const core *c, size_t count, finding *f) {
         finding_note(f, place_of(c), "%s%s waits in %s", core_name(c).text, others, c->wait->name);
         c->wait->explain(c, c->wait->context, f);
     } else {
-        finding_note(f, place_of(c), "%s%s keeps reading the same values", core_name(c).text, others);
+        finding_note(f, place_of(c), "%s%s %s", core_name(c).text, others,
+                     c->poll.site.file ? "keeps reading the same values"
+                                       : "is in a loop that calls no instruction; gdb shows where");
         explain_spin(c, f);
     }
 }
@@ -81,7 +83,7 @@ void deadlock_report(launch *l) {
     if (!first)
         return;
     finding *f = report_fault(first, RULE_DEADLOCK, place_of(first), "the kernel can never finish: %s %s for ever",
-                              first->state == CORE_BLOCKED ? first->wait->name : "this loop",
+                              first->state == CORE_BLOCKED ? first->wait->name : "a loop",
                               first->state == CORE_BLOCKED ? "waits" : "spins");
     for (size_t i = 0, places = 0; i < launch_core_count(l) && places < MAX_PLACES; i++) {
         size_t count = crowd(l, i);

@@ -9,7 +9,7 @@
 
 enum {
     PAGE_BYTES = 4096,
-    MAX_OBSERVERS = 8
+    MAX_OBSERVERS = 16
 };
 
 /* How much address space a device reserves. Address 0 is never used. */

@@ -86,6 +86,10 @@ const void *fiber_stack_end(const fiber *f) {
     return f->mapping + GUARD_BYTES + STACK_BYTES;
 }
 
+bool fiber_holds(const fiber *f, const void *address) {
+    return (uintptr_t)address - (uintptr_t)(f->mapping + GUARD_BYTES) < STACK_BYTES;
+}
+
 bool fiber_overflowed(const fiber *f, const void *address) {
     return (uintptr_t)address - (uintptr_t)f->mapping < GUARD_BYTES;
 }

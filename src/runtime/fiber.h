@@ -15,8 +15,9 @@ void fiber_enter(fiber *f);
 void fiber_leave(fiber *f);
 __attribute__((noreturn)) void fiber_exit(fiber *f);
 
-/* The high end of the stack; and whether an address lies just below its low end. */
+/* The high end of the stack; whether an address lies in it; and whether one lies just below its low end. */
 const void *fiber_stack_end(const fiber *f);
+bool fiber_holds(const fiber *f, const void *address);
 bool fiber_overflowed(const fiber *f, const void *address);
 
 #endif

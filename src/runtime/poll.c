@@ -74,16 +74,20 @@ static _Unwind_Reason_Code find_caller(struct _Unwind_Context *context, void *ar
     return _URC_END_OF_STACK;
 }
 
+__attribute__((no_sanitize_address)) static uint64_t hash_stack(const core *c, const uint64_t *word) {
+    uint64_t hash = 0;
+    for (; (const void *)word < fiber_stack_end(c->fiber); word++)
+        hash = mix(hash, *word);
+    return hash;
+}
+
 /* Hashes the kernel's registers, stack and UB. Returns false if they cannot be found. */
-__attribute__((no_sanitize_address)) static bool hash_state(core *c, const void *frame, uint64_t *hash) {
+static bool hash_state(core *c, const void *frame, uint64_t *hash) {
     caller_search search = {.frame = (uintptr_t)frame};
     _Unwind_Backtrace(find_caller, &search);
     if (!search.stack || kept_registers[0] < 0)
         return false;
-    *hash = mix(search.hash, c->poll.clock_reads);
-    for (const uint64_t *word = (const uint64_t *)search.stack; (const void *)word < fiber_stack_end(c->fiber);
-         word++)
-        *hash = mix(*hash, *word);
+    *hash = mix(mix(search.hash, c->poll.clock_reads), hash_stack(c, (const uint64_t *)search.stack));
     uint32_t bytes = c->profile->buffer_bytes[ASCSIM_UB];
     void *ub = new_array(bytes, 1);
     c->device->backend->read(c->device->backend, c, c->base[ASCSIM_UB], ub, bytes);
@@ -126,6 +130,30 @@ void core_poll(core *c, const poll_read *read) {
         poll->stale = 0;
         core_yield(c, CORE_POLLING);
     }
+}
+
+/* The first tick of a turn may come before the core has looked at memory again, so it does not count. */
+void core_tick(core *c, const void *saved) {
+    poll_state *poll = &c->poll;
+    bool counts = poll->ticked && poll->tick_instructions == c->instructions;
+    if (poll->tick_instructions != c->instructions)
+        poll->tick_count = 0;
+    poll->tick_instructions = c->instructions;
+    poll->ticked = true;
+    if (!counts)
+        return;
+    uint64_t state = hash_stack(c, saved);
+    for (uint32_t i = 0; i < MIN(poll->tick_count, TICK_STATES); i++)
+        if (poll->tick_states[i] == state) {
+            poll->repeats = true;
+            poll->site = NO_SITE;
+            poll->address = 0;
+            poll->spins++;
+            core_yield(c, CORE_POLLING);
+            return;
+        }
+    poll->tick_states[poll->tick_count++ % TICK_STATES] = state;
+    poll_news(poll);
 }
 
 void poll_examine(poll_state *poll) {

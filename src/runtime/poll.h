@@ -11,7 +11,8 @@ typedef struct core core;
 typedef struct poll_history poll_history;
 
 enum {
-    POLL_SLICE = 128 /* the stale polls in a row that make a core count as spinning */
+    POLL_SLICE = 128, /* the stale polls in a row that make a core count as spinning */
+    TICK_STATES = 32
 };
 
 typedef struct poll_state {
@@ -27,6 +28,12 @@ typedef struct poll_state {
     uint32_t samples_left;
     bool has_sample, repeats;
     uint64_t sample_key, sample;
+
+    /* The states seen at timer ticks since the latest instruction. */
+    uint64_t tick_instructions, tick_states[TICK_STATES];
+    uint32_t tick_count;
+    bool ticked;    /* in this turn */
+    uint64_t spins; /* yields at a tick */
 } poll_state;
 
 /* One poll. `frame` is the frame address of the function that the kernel called. */
@@ -38,6 +45,9 @@ typedef struct poll_read {
 } poll_read;
 
 void core_poll(core *c, const poll_read *read);
+
+/* A timer has interrupted the core, whose whole state lies on its stack from `saved` upwards. */
+void core_tick(core *c, const void *saved);
 
 static inline void poll_news(poll_state *poll) {
     poll->stale = poll->patience = poll->samples_left = 0;

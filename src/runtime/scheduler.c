@@ -21,6 +21,7 @@ enum {
     FIRST_EXAMINATION = 1 << 18,
     SPIN_LIMIT = 1 << 28,
     ROUND_COST = 256,
+    TICK_COST = 1 << 15,
     MAX_PATIENCE = 1 << 14,
     BARRIER_SPINS = 4096
 };
@@ -76,6 +77,7 @@ static void core_main(void) {
 }
 
 static void resume(core *c) {
+    c->poll.ticked = false;
     running_core = c;
     ascsim_block_index = c->block;
     ascsim_block_count = c->launch->blocks;
@@ -120,7 +122,7 @@ static bool has_hope(scheduler *s, bool news) {
     bool all_repeat = true, spinning = false;
     for (size_t i = 0; i < launch_core_count(l); i++) {
         const core *c = l->cores[i];
-        work += c->instructions;
+        work += c->instructions + c->poll.spins * TICK_COST;
         if (c->state == CORE_POLLING || c->state == CORE_IN_ORDER) {
             spinning = true;
             all_repeat &= c->poll.repeats;
@@ -223,10 +225,12 @@ static bool take_team(scheduler *s, core_list *mine, int threads) {
 static void work(scheduler *s, int threads) {
     core_list mine = {NEW(core *, launch_core_count(s->launch)), 0};
     crash_guard_thread();
+    watchdog_start();
     do {
         while (run_ready(&mine) || take_team(s, &mine, threads))
             continue;
     } while (meet(s, threads, mine.count));
+    watchdog_stop();
     free(mine.cores);
 }
 

@@ -17,6 +17,9 @@ buffer_slot *pool_take(const instruction *in, ascsim_pool *pool, ascsim_route ro
 /* Waits for the flag that the buffer's last EnQue or FreeTensor has set, if it is still pending. */
 void slot_await(core *c, ascsim_site at, const char *name, buffer_slot *slot);
 
+/* Reports the use of a queue's buffer after FreeTensor. */
+void buffers_require_live(const instruction *in, ascsim_tensor tensor);
+
 /* Reports buffers that are still in a queue: those of one pool, or with 0 of all. */
 void buffers_report_leftovers(core *c, uint32_t pool);
 

@@ -16,7 +16,7 @@ static bool run_unlock(core *c, const pipe_step *step) {
     m->unlocks_done++;
     m->token = new_token(c);
     NOTIFY(c->device, EVENT_SIGNAL, .pipe = step->pipe, .core = c, .site = step->site, .name = step->name,
-           .token = {m->token, 1});
+           .token = {m->token, 1, .stays_on_core = true});
     return true;
 }
 

@@ -116,6 +116,22 @@ void slot_await(core *c, ascsim_site at, const char *name, buffer_slot *slot) {
     flag_wait(c, at, name, slot->from, slot->to, USER_FLAGS + slot->event_id);
 }
 
+/* A tensor can outlive its buffer's place in the table, so the address must match too. */
+static bool is_freed(const core *c, const buffer_slot *slot, uint64_t address) {
+    return slot && slot->state == ASCSIM_BUFFER_FREE && slot->queue && slot->pool &&
+           address - device_address(c->device, slot->tensor.data) < slot->tensor.bytes;
+}
+
+void buffers_require_live(const instruction *in, ascsim_tensor tensor) {
+    core *c = in->core;
+    const buffer_slot *slot = slot_of(c, tensor);
+    if (!is_freed(c, slot, device_address(c->device, tensor.data)))
+        return;
+    finding *f = report(c, RULE_QUEUE_MISUSE, in->site, "%s uses a tensor after FreeTensor", in->name);
+    finding_note(f, slot->changed_at, "it was freed here, so the queue no longer orders work on it");
+    finding_help(f, "call FreeTensor after the last instruction that uses the tensor");
+}
+
 void buffers_report_leftovers(core *c, uint32_t pool) {
     const sync_state *s = &c->isa.sync;
     for (const buffer_slot *slot = s->slots; slot < s->slots + s->slot_count; slot++) {

@@ -1,5 +1,5 @@
 /* Scalar reads and writes, which are also where a core may be found to poll. */
-#include "isa/sync/pipes.h"
+#include "isa/sync/buffers.h"
 
 #include <string.h>
 
@@ -17,6 +17,8 @@ static inline void begin(instruction *in, ascsim_site at, const char *name, ascs
         isa_require_place(in, "the tensor", tensor, ASCSIM_UB, 1);
         if (UNLIKELY(in->core->isa.sync.held_pipes))
             pipes_require_no_held_work(in);
+        if (tensor.buffer && in->core->device->checks)
+            buffers_require_live(in, tensor);
     }
 }
 

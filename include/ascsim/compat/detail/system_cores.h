@@ -87,8 +87,6 @@ template <bool = false> void WaitPreTaskEnd(ASCSIM_AT) {
     ascsim_wait_pre_task_end(at);
 }
 
-enum class EngineType : int32_t { AIC = ASCSIM_CORE_CUBE, AIV = ASCSIM_CORE_VECTOR };
-
 template <EngineType engine, auto function, typename... Arguments> void Async(Arguments... arguments) {
     if (g_coreType == static_cast<int32_t>(engine))
         function(arguments...);

@@ -27,6 +27,7 @@ extern __thread int64_t block_idx __asm__("ascsim_block_index");
 extern __thread int64_t block_num __asm__("ascsim_block_count");
 
 namespace AscendC {
+enum class EngineType : int32_t { AIC = ASCSIM_CORE_CUBE, AIV = ASCSIM_CORE_VECTOR };
 constexpr int32_t MIX = 0, AIC = ASCSIM_CORE_CUBE, AIV = ASCSIM_CORE_VECTOR;
 }
 

@@ -79,3 +79,16 @@ Test(memory, other_faults_reach_the_programs_own_handler, .exit_code = SIGSEGV) 
     if (test_run(device, copy_upper_half_down, memory) && *(volatile uint8_t *)memory == 0)
         *(volatile uint8_t *)mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 1;
 }
+
+#if ASCSIM_HAVE_OPENCL && !defined(__SANITIZE_ADDRESS__)
+static void store_through(void *pointer) {
+    *(volatile int *)pointer = 1;
+}
+
+Test(memory, a_wild_pointer_is_still_reported_in_a_kernel_and_fatal_on_the_host, .signal = SIGSEGV) {
+    ascsim_device *device = opencl_device();
+    cr_assert_not(test_run(device, store_through, NULL));
+    expect_rule(device, "out-of-bounds", "raw pointer");
+    store_through(mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+}
+#endif

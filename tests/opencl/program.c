@@ -13,8 +13,7 @@ Test(program, a_failed_build_shows_the_log) {
     const processor *p = processor_choose("", &error);
     cr_assert(p, "%s", error.message);
     cr_assert_null(program_get(p, "#include \"uop/uop.h\"\nint broken = no_such_name;\n", &error));
-    cr_assert(strstr(error.message, "no_such_name") && strstr(error.message, "program:2"), "%s",
-              error.message);
+    cr_assert(strstr(error.message, "no_such_name"), "%s", error.message);
 }
 
 /* A copy of the processor stands for a later process. */

@@ -9,14 +9,16 @@
 #include <signal.h>
 
 enum {
-    MAX_MIRRORS = 256 /* about as many as fit in the address space */
+    MAX_MIRRORS = 256, /* about as many as fit in the address space */
+    PASSED_ON = -1     /* in si_errno, which SIGSEGV does not use */
 };
 
 static struct {
     pthread_mutex_t lock; /* over all but a request */
     _Atomic(mirror *) mirrors[MAX_MIRRORS];
     _Atomic(uintptr_t) views[MAX_MIRRORS];
-    struct sigaction previous;
+    struct sigaction oldest, latest; /* of the handlers that ours has replaced */
+    bool claimed;
     bool started;
 
     sem_t vacant, asked, answered;
@@ -63,28 +65,38 @@ static bool resolve(uintptr_t pointer) {
     return false;
 }
 
+/* The latest handler may itself have replaced ours, and so pass the signal back. */
+static void pass_on(siginfo_t *info, void *context) {
+    const struct sigaction *next = info->si_errno == PASSED_ON ? &pager.oldest : &pager.latest;
+    info->si_errno = PASSED_ON;
+    if (next->sa_handler == SIG_DFL || next->sa_handler == SIG_IGN) {
+        signal(SIGSEGV, SIG_DFL);
+        raise(SIGSEGV);
+    } else if (next->sa_flags & SA_SIGINFO) {
+        next->sa_sigaction(SIGSEGV, info, context);
+    } else {
+        next->sa_handler(SIGSEGV);
+    }
+}
+
 static void on_fault(int number, siginfo_t *info, void *context) {
+    (void)number;
     int saved = errno;
     bool resolved = info->si_code > 0 && resolve((uintptr_t)info->si_addr);
     errno = saved;
-    if (resolved)
-        return;
-    if (pager.previous.sa_flags & SA_SIGINFO) {
-        pager.previous.sa_sigaction(number, info, context);
-    } else if (pager.previous.sa_handler != SIG_DFL && pager.previous.sa_handler != SIG_IGN) {
-        pager.previous.sa_handler(number);
-    } else {
-        signal(number, SIG_DFL);
-        raise(number);
-    }
+    if (!resolved)
+        pass_on(info, context);
 }
 
 void pager_claim_signal(void) {
     struct sigaction ours = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER},
                      found;
     pthread_mutex_lock(&pager.lock);
-    if (sigaction(SIGSEGV, &ours, &found) == 0 && found.sa_sigaction != on_fault)
-        pager.previous = found;
+    if (sigaction(SIGSEGV, &ours, &found) == 0 && found.sa_sigaction != on_fault) {
+        pager.oldest = pager.claimed ? pager.oldest : found;
+        pager.latest = found;
+        pager.claimed = true;
+    }
     pthread_mutex_unlock(&pager.lock);
 }
 

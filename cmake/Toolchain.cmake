@@ -1,7 +1,4 @@
 # Gives the build tree the shape of an installed one, so that ascsim-cc and find_package(ASC) work from either.
-if(IS_SYMLINK "${PROJECT_BINARY_DIR}/include")
-  file(REMOVE "${PROJECT_BINARY_DIR}/include")
-endif()
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
 if(NOT EXISTS "${PROJECT_BINARY_DIR}/include/ascsim")
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include/ascsim" "${PROJECT_BINARY_DIR}/include/ascsim" SYMBOLIC)

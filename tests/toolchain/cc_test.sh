@@ -36,7 +36,7 @@ expect 0 cmake --build build
 expect 0 build/demo
 says '111 122 122 43'
 
-printf '#include "kernel_operator.h"\n__global__ void k() {\n  AscendC::SoftmaxFlashV3();\n}\n' >layer.asc
+printf '#include "adv_api/activation/softmaxflashv3.h"\n__global__ void k() {\n  AscendC::SoftmaxFlashV3();\n}\n' >layer.asc
 expect 2 ascsim-cc -c layer.asc
 says 'layer.asc:3: error: SoftmaxFlashV3 is part of the high-level API, which is not implemented'
 

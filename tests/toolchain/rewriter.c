@@ -61,6 +61,12 @@ Test(rewriter, places_only_arrays_of_values) {
     EXPECT("void f(__ubuf__ int a[8]); typedef __ubuf__ int row[8];", "voidf(inta[8]);typedefintrow[8];");
 }
 
+Test(rewriter, keeps_kernels_from_replacing_the_c_library) {
+    EXPECT("extern \"C\" __global__ void floor(int *);", "extern\"C++\"voidfloor(int*);");
+    EXPECT("extern \"C\" { __global__ void select(); }", "{extern\"C++\"voidselect();}");
+    EXPECT("extern \"C\" __global__ void add_custom();", "extern\"C\"voidadd_custom();");
+}
+
 #define HELPERS "namespace n { template <class T> struct Op { void run(); }; void spare() { Mmad(); } }"
 
 Test(rewriter, deduces_a_type_from_what_the_kernel_reaches) {
@@ -95,5 +101,6 @@ Test(rewriter, picks_the_tiling_struct_by_key) {
     EXPECT_WITH(r, "void f() { __ascsim_tiling_type(5ULL) t; }", "usingascsim::tiling::B;voidf(){Bt;}");
     EXPECT_WITH(r, "void f() { __ascsim_tiling_type(4ULL) t; }", "usingascsim::tiling::A;voidf(){At;}");
     EXPECT_WITH(r, "void f() { __ascsim_tiling_type(key()) t; }", "--tiling-key");
+    EXPECT_WITH(r, "void f() { {} A a; }", "usingascsim::tiling::A;");
     cr_expect_str_eq(rewritten(r, "struct A {}; A a;"), "structA{};Aa;");
 }

@@ -33,8 +33,9 @@ static const struct {
 };
 
 static const char *const unknown_name_phrases[] = {
-    "not a member of", "not declared",     "not been declared", "does not name a",   "not a namespace",
-    "no member named", "undeclared ident", "unknown type name", "no template named", "no type named"};
+    "not a member of",   "not declared",    "not been declared", "does not name a",
+    "not a namespace",   "no member named", "undeclared ident",  "unknown type name",
+    "no template named", "no type named",   "no arguments to"};
 
 static const char *layer_of(const char *name) {
     const char *layer = NULL;

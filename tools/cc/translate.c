@@ -3,7 +3,6 @@
 #include "common/cache.h"
 #include "common/layout.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -134,22 +133,40 @@ static void name_dependencies(const cc_command *c, const char *target, words *li
     }
 }
 
-/* Writes the aclrtlaunch_NAME.h that the messages miss. False if they miss none, or none that is new. */
-static bool generate_launcher(const cc_command *c, const char *messages, words *generated) {
-    static const char prefix[] = "aclrtlaunch_";
-    const char *fatal = strstr(messages, "fatal error"), *name = fatal ? strstr(fatal, prefix) : NULL;
-    if (!name || name > strchrnul(fatal, '\n'))
-        return false;
-    name += strlen(prefix);
-    int length = 0;
-    while (isalnum((unsigned char)name[length]) || name[length] == '_')
-        length++;
-    char *path = text_format("%s/%s%.*s.h", generated_folder(c), prefix, length, name);
-    char *text = text_format("#pragma once\n#include <detail/toolchain_call.h>\nASCSIM_LAUNCHER(%.*s)\n",
-                             length, name);
-    bool ok =
-        !words_have(generated, path) && (access(path, R_OK) == 0 || write_file(path, text, strlen(text)));
-    words_add(generated, path);
+/* The header that the messages say is missing, or NULL. */
+static char *missing_header(const char *messages) {
+    static const char fatal[] = "fatal error: ";
+    const char *name = strstr(messages, fatal);
+    name = name ? name + strlen(fatal) + (name[strlen(fatal)] == '\'') : NULL;
+    return name ? text_format("%.*s", (int)strcspn(name, ":'\n"), name) : NULL;
+}
+
+/* What stands in for a launcher's header, or for any header of the vendor's other layers; or NULL. */
+static char *header_text(const char *name) {
+    static const char launcher[] = "aclrtlaunch_";
+    if (word_matches(name, "*..* *[!a-zA-Z0-9_./]*") || !text_ends_with(name, ".h"))
+        return NULL;
+    if (strncmp(name, launcher, strlen(launcher)) == 0)
+        return text_format("#pragma once\n#include <detail/toolchain_call.h>\nASCSIM_LAUNCHER(%.*s)\n",
+                           (int)(strlen(name) - strlen(launcher) - 2), name + strlen(launcher));
+    bool layer =
+        word_matches(name, "adv_api/* basic_api/* simt_api/* tensor_api/* lib/*_intf.h lib/activation/* "
+                           "lib/math/* lib/matmul/* lib/normalization/* lib/quantization/* lib/reduce/* "
+                           "lib/sort/* lib/pad/*");
+    return layer ? text_copy("#include <kernel_operator.h>\n") : NULL;
+}
+
+/* False if the messages miss no header that can be generated, or none that is new. */
+static bool generate_header(const cc_command *c, const char *messages, words *generated) {
+    char *name = missing_header(messages), *text = name ? header_text(name) : NULL;
+    char *path = text ? text_format("%s/%s", generated_folder(c), name) : NULL;
+    bool ok = path && !words_have(generated, path);
+    if (ok) {
+        words_add(generated, path);
+        make_folders_for(path);
+        ok = access(path, R_OK) == 0 || write_file(path, text, strlen(text));
+    }
+    free(name);
     free(path);
     free(text);
     return ok;
@@ -171,7 +188,7 @@ static char *preprocess(const cc_command *c, const unit *u, const char *target, 
         WORDS_ADD(&line, "-E", "-o", path);
         free(messages);
         ok = run_tool(c, &line, &messages);
-    } while (!ok && generate_launcher(c, messages, &generated));
+    } while (!ok && generate_header(c, messages, &generated));
     if (u->with_prelude)
         ok = ok && !*messages;
     else if (u->view == VIEW_ANY ? ok || !may_ask_core(c, u) : !ok)

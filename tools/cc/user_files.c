@@ -69,7 +69,7 @@ user_wishes read_user_files(const cc_command *c, const char *expanded) {
     return wishes;
 }
 
-static void find_host_headers(const cc_source *source, words *paths) {
+static void find_host_headers(const cc_command *c, const cc_source *source, words *paths) {
     char *real = realpath(source->path, NULL), *kernel_folder = real ? strstr(real, "/op_kernel/") : NULL;
     if (kernel_folder) {
         words pattern = {0};
@@ -77,7 +77,8 @@ static void find_host_headers(const cc_source *source, words *paths) {
         for (const char *p = real; p < kernel_folder; *next++ = *p++)
             if (strchr("*?[]{}\\", *p))
                 *next++ = '\\';
-        words_format(&pattern, "%s/op_host/{,op_tiling/}*.{h,hpp}", escaped);
+        words_format(&pattern, "%s/op_host/{,op_tiling/}{arch%d/,}*.{h,hpp}", escaped,
+                     (int)ascsim_profile_number(c->profile, "compile.arch") / 100);
         glob_t found;
         if (glob(pattern.items[0], GLOB_BRACE, NULL, &found) == 0)
             words_add_all(paths, (const char *const *)found.gl_pathv);
@@ -92,7 +93,7 @@ char *read_host_tiling(const cc_command *c, const cc_source *source) {
     words paths = {0};
     words_extend(&paths, &c->tiling_headers);
     if (!paths.count)
-        find_host_headers(source, &paths);
+        find_host_headers(c, source, &paths);
     char *all = NULL;
     for (size_t i = 0; i < paths.count; i++) {
         char *text = file_read(paths.items[i], SOURCE_LIMIT, NULL, NULL), *before = all;

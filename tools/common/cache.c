@@ -52,11 +52,7 @@ static void find_folder(void) {
                  : xdg && *xdg   ? text_format("%s/ascsim/builds/", xdg)
                  : home && *home ? text_format("%s/.cache/ascsim/builds/", home)
                                  : text_copy("");
-    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = 0;
-        mkdir(path, 0700);
-        *slash = '/';
-    }
+    make_folders_for(path);
     folder = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
     free(path);
 }

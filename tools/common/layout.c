@@ -1,8 +1,8 @@
 #include "common/layout.h"
 
-#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <ftw.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,13 +59,25 @@ char *scratch_create(const char *parent, ascsim_error *error) {
     return NULL;
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
 void scratch_remove(char *folder) {
-    DIR *listing = folder ? opendir(folder) : NULL;
-    if (listing) {
-        for (struct dirent *entry; (entry = readdir(listing));)
-            unlinkat(dirfd(listing), entry->d_name, 0);
-        closedir(listing);
-        rmdir(folder);
-    }
+    enum {
+        OPEN_FOLDERS = 8
+    };
+    if (folder)
+        nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
     free(folder);
+}
+
+void make_folders_for(char *path) {
+    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = 0;
+        mkdir(path, 0700);
+        *slash = '/';
+    }
 }

@@ -18,7 +18,10 @@ const layout *layout_get(void);
 /* Creates a folder that only this process uses, inside `parent` or else TMPDIR; NULL on failure. */
 char *scratch_create(const char *parent, ascsim_error *error);
 
-/* Removes such a folder with its files, and frees the name, which may be NULL. */
+/* Removes such a folder with all in it, and frees the name, which may be NULL. */
 void scratch_remove(char *folder);
+
+/* Creates what it can of the folders that lead to a file. */
+void make_folders_for(char *path);
 
 #endif

@@ -109,7 +109,8 @@ static token *first_use(const rewrite *r, const token *name) {
     for (token *t = r->list->first; t < r->list->end; t++) {
         if (!token_same(t, name))
             continue;
-        if ((token_in(t - 1, "struct class using") && token_in(t + 1, "{ : = final")) || token_is(t - 1, "}"))
+        if ((token_in(t - 1, "struct class using") && token_in(t + 1, "{ : = final")) ||
+            (token_is(t - 1, "}") && token_is(t + 1, ";")))
             return NULL;
         first = first && first < t ? first : t;
     }

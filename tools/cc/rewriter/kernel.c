@@ -2,6 +2,8 @@
  * The host's call thus evaluates and converts the arguments once, and the type travels with the kernel. */
 #include "cc/rewriter/rewrite.h"
 
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,17 +63,44 @@ static bool is_exportable(const rewrite *r, const kernel_parts *k) {
     }
     bool has_headers = false;
     for (const token *t = r->list->first; t < r->list->end; t++) {
-        if (t != k->name && token_same(t, k->name) && at_file_scope(t) && (!has_c_linkage || t->system))
+        if (t != k->name && token_same(t, k->name) && at_file_scope(t) && !has_c_linkage)
             return false;
         has_headers |= t < k->name && token_is(t, "call_with_values");
     }
     return has_headers && at_file_scope(k->name);
 }
 
+static bool is_in_c_library(const token *name) {
+    char *text = tokens_spelling(name, name + 1);
+    void *library = dlopen(LIBM_SO, RTLD_LAZY);
+    bool found = library && dlsym(library, text);
+    if (library)
+        dlclose(library);
+    free(text);
+    return found;
+}
+
+/* With C linkage, a kernel called floor or select would replace the C library's function for the whole
+ * process. */
+static void avoid_c_library(const kernel_parts *k) {
+    token *linkage = k->start;
+    while (linkage < k->name && !token_is(linkage, "\"C\""))
+        linkage++;
+    bool own = linkage < k->name, inherited = k->name->within && at_file_scope(k->name);
+    if (linkage->erased || k->start->before || !(own || inherited) || !is_in_c_library(k->name))
+        return;
+    if (own)
+        linkage->erased = true;
+    token_prepend(own ? linkage : k->start, own ? "\"C++\"" : "extern \"C++\" ");
+}
+
 bool rewrite_kernel(rewrite *r, token *global) {
     global->erased = true;
     kernel_parts k;
-    if (!find_parts(global, &k) || k.body->after)
+    bool defined = find_parts(global, &k);
+    if (k.name)
+        avoid_c_library(&k);
+    if (!defined || k.body->after)
         return true;
     bool stated;
     char *type = kernel_type(r, &k, &stated);

@@ -18,7 +18,6 @@
 #define DT_COMPLEX64 16
 #define DT_COMPLEX128 17
 #define DT_BF16 27
-#define DT_UNDEFINED 28
 #define DT_INT4 29
 #define DT_UINT1 30
 #define DT_INT2 31

@@ -70,7 +70,8 @@ struct core {
     const core_wait *wait;
     core_action *action;
     void *action_context;
-    uint64_t last_global; /* the address of its latest access to global memory */
+    uint64_t last_global;                     /* the address of its latest access to global memory */
+    uint64_t last_tensor[ASCSIM_SPACE_COUNT]; /* the highest address at which this block has made a tensor */
     poll_state poll;
     core_output output;
 

@@ -87,6 +87,7 @@ ascsim_tensor ascsim_local_tensor(ascsim_site at, ascsim_space space, uint64_t o
     uint32_t size = c->profile->buffer_bytes[space];
     uint32_t from_address = (uint32_t)(offset - (uintptr_t)(c->device->memory + c->base[space]));
     uint64_t address = c->base[space] + (offset > size && from_address < size ? from_address : offset);
+    c->last_tensor[space] = MAX(c->last_tensor[space], address);
     NOTIFY(c->device, EVENT_TENSOR, .core = c, .site = at,
            .memory = {address, bytes, .space = space, .dtype = dtype});
     return (ascsim_tensor){.data = (uint8_t *)((uintptr_t)c->device->memory + address),

@@ -1,8 +1,8 @@
 /* The vector pipe's copies between L0C and UB, on the products that have no Fixpipe. */
 #include "isa/cube/l0c_copy.h"
-#include "uop/kinds/copy.h"
 
 #include "isa/cube/cube.h"
+#include "uop/kinds/copy.h"
 #include "uop/kinds/drain.h"
 
 enum {

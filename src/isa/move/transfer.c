@@ -3,6 +3,12 @@
 #include "isa/sync/pipes.h"
 #include "uop/kinds/fill.h"
 
+#include <math.h>
+
+enum {
+    MOST_REWRITTEN_BYTES = 1 << 24 /* no buffer is larger, so a copy that goes round in circles ends here */
+};
+
 typedef struct copy_path {
     ascsim_core_kind unit;
     ascsim_pipe pipe;
@@ -92,13 +98,30 @@ void move_require_multiple(const instruction *in, rule_id rule, const char *what
                   what, bytes, unit);
 }
 
+/* The flags of a copy whose steps may meet. If it writes more bytes than it spans, they surely do. */
+static __attribute__((cold)) uint16_t check_rewrites(const instruction *in, const uop_copy *op, bool atomic) {
+    double written = (double)op->run, span = written;
+    for (uint32_t d = 0; d < op->loops.dims; d++) {
+        written *= op->loops.count[d];
+        span += fabs((double)op->dst_stride[d]) * (op->loops.count[d] - 1.0);
+    }
+    if (written > MAX(span, MOST_REWRITTEN_BYTES))
+        isa_fault(in, RULE_PARAM_RANGE, "%s would write %.3g bytes into a span of %.0f", in->name, written, span);
+    if (written && written > span && !atomic)
+        finding_help(report(in->core, RULE_UNDOCUMENTED, in->site,
+                            "%s writes some bytes more than once, and the device promises no order", in->name),
+                     "make each destination stride at least as long as what it steps over");
+    return UOP_SERIAL;
+}
+
 void move_copy(const transfer *t, uop_copy *op) {
+    bool atomic = t->dst.space == ASCSIM_GM && t->in.core->isa.move.atomic.dtype;
     if (op->loops.dims) {
         copy_simplify(op);
         if (copy_may_rewrite(op))
-            op->head.flags |= UOP_SERIAL;
+            op->head.flags |= check_rewrites(&t->in, op, atomic);
     }
-    if (t->dst.space == ASCSIM_GM && t->in.core->isa.move.atomic.dtype)
+    if (atomic)
         move_accumulate(t, op);
     else
         isa_issue(&t->in, &op->head, t->operands, 2);
@@ -114,7 +137,7 @@ static void fill_shape(const instruction *in, ascsim_tensor dst, uop_copy *shape
     uop_fill op;
     op.head = (uop)UOP_HEAD(fill);
     op.head.address[0] = shape->head.address[0];
-    op.head.flags = copy_may_rewrite(shape) ? UOP_SERIAL : 0;
+    op.head.flags = copy_may_rewrite(shape) ? check_rewrites(in, shape, false) : 0;
     op.run = shape->run;
     op.pattern = pattern;
     op.undefined = undefined;

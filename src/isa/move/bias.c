@@ -15,11 +15,12 @@ static void widen_bfloat16(const transfer *t, uint32_t elements, uint32_t bursts
     move_fill(&t->in, t->dst, &lower, 0, 8);
 }
 
+/* A drain takes its source in groups of 16 columns, which is a block of halves. */
 static void widen_half(const transfer *t, uint32_t elements, uint32_t bursts, int64_t dst_pitch,
                        int64_t src_pitch) {
     uop_drain op = {UOP_HEAD(drain),
-                    .dst = {.row = dst_pitch, .column = 4, .width = elements, .dtype = ASCSIM_FLOAT},
-                    .src = {.row = src_pitch, .column = 2, .width = elements, .dtype = ASCSIM_HALF},
+                    .dst = {.row = dst_pitch, .group = 64, .column = 4, .width = 16, .dtype = ASCSIM_FLOAT},
+                    .src = {.row = src_pitch, .group = 32, .column = 2, .width = 16, .dtype = ASCSIM_HALF},
                     .matrices = 1,
                     .rows = bursts,
                     .columns = elements};

@@ -93,8 +93,9 @@ FLOAT_OP NAMED(apply)(element_operation operation, REAL x, REAL y) {
     case ELEMENT_RELU:
         return NAMED(relu)(x);
     case ELEMENT_EXP:
+        return NAMED(exp)(x);
     case ELEMENT_EXP_SUB:
-        return NAMED(exp)(operation == ELEMENT_EXP ? x : x - y);
+        return NAMED(exp)(x - y);
     case ELEMENT_LN:
         return NAMED(ln)(x);
     case ELEMENT_SQRT:

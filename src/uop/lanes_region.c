@@ -2,8 +2,7 @@
 
 #include "base/base.h"
 
-/* The number of elements if they are the first ones of a repeat, or else 0. */
-static uint32_t leading_elements(const vector_lanes *active) {
+uint32_t lanes_leading(const vector_lanes *active) {
     uint32_t word = 0;
     while (word < MASK_WORDS - 1 && active->mask[word] == UINT64_MAX)
         word++;
@@ -58,7 +57,7 @@ uint32_t lanes_block_bytes(const vector_lanes *active, uint32_t repeat, uint32_t
 }
 
 static bool cover_mask(region *r, const vector_lanes *active, vector_steps steps, uint32_t bits) {
-    uint32_t elements = leading_elements(active), blocks = (active->per_repeat * bits + 255) / 256, any = 0;
+    uint32_t elements = lanes_leading(active), blocks = (active->per_repeat * bits + 255) / 256, any = 0;
     if (elements) {
         cover_first(r, elements, steps, bits);
         return true;

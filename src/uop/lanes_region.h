@@ -5,6 +5,9 @@
 #include "uop/lanes.h"
 #include "uop/region.h"
 
+/* The number of elements in the mask if they are the first ones of a repeat, or else 0. */
+uint32_t lanes_leading(const vector_lanes *active);
+
 /* Which of the 32 bytes of one block hold active elements. */
 uint32_t lanes_block_bytes(const vector_lanes *active, uint32_t repeat, uint32_t block, uint32_t bits);
 

@@ -1,0 +1,226 @@
+/* Conversions, as a step into float and a step out of it wherever that loses nothing. */
+#include "backend/cpu/simd/map_kernel.h"
+
+#define SIGN_BIT INT32_MIN
+
+ALWAYS_INLINE vfloat with_sign_of(float magnitude, vfloat x) {
+    return (vfloat)((vint32)splat(magnitude) | ((vint32)x & SIGN_BIT));
+}
+
+ALWAYS_INLINE vfloat whole_numbers(vfloat x, ascsim_round mode) {
+    if (mode <= ASCSIM_ROUND_RINT)
+        return lanes_round(x, TO_NEAREST_INT);
+    if (mode == ASCSIM_ROUND_FLOOR)
+        return lanes_round(x, TO_NEG_INF);
+    if (mode == ASCSIM_ROUND_CEIL)
+        return lanes_round(x, TO_POS_INF);
+    if (mode == ASCSIM_ROUND_TRUNC)
+        return lanes_round(x, TO_ZERO);
+    if (mode != ASCSIM_ROUND_ODD)
+        return lanes_round(x + with_sign_of(0x1.fffffep-2f, x), TO_ZERO);
+    return choose(lanes_round(x, TO_ZERO) == x, x,
+                  lanes_round(x * 0.5f, TO_ZERO) * 2.0f + with_sign_of(1.0f, x));
+}
+
+/* Starts from the nearest float, whose error is exact, and steps to a neighbour where the mode says so. */
+ALWAYS_INLINE vfloat floats_from_int32(vint32 x, ascsim_round mode) {
+    vfloat nearest = floats_from_ints(x);
+    if (mode <= ASCSIM_ROUND_RINT)
+        return nearest;
+    vfloat error = floats_from_ints(x & ~255) - nearest + floats_from_ints(x & 255);
+    vint32 bits = (vint32)nearest, inexact = error != 0.0f;
+    vint32 truncated = bits + (inexact & (((vint32)error ^ bits) >> 31));
+    if (mode == ASCSIM_ROUND_FLOOR || mode == ASCSIM_ROUND_CEIL)
+        return (vfloat)(truncated - (inexact & (mode == ASCSIM_ROUND_FLOOR ? x < 0 : x > 0)));
+    if (mode == ASCSIM_ROUND_TRUNC || mode == ASCSIM_ROUND_ODD)
+        return (vfloat)(truncated | (inexact & (mode == ASCSIM_ROUND_ODD)));
+    return (vfloat)(bits - ((vfloat)(bits + 1) - nearest == error + error));
+}
+
+/* The 8-bit and 4-bit floats that have a float_format. */
+ALWAYS_INLINE vfloat floats_from_small(ascsim_dtype dtype, vint32 bits) {
+    float_format format = format_of(dtype);
+    int32_t width = (int32_t)ascsim_dtype_bits(dtype), mantissa = format.mantissa_bits;
+    vint32 body = bits & ((1 << (width - 1)) - 1);
+    vfloat value = choose(body < 1 << mantissa,
+                          floats_from_ints(body) * bits_float((uint32_t)(128 - format.bias - mantissa) << 23),
+                          (vfloat)((body << (23 - mantissa)) + ((127 - format.bias) << 23)));
+    vint32 special =
+        choose_int(body == (int32_t)format.infinity, splat_int(0x7F800000), splat_int(0x7FFFFFFF));
+    return (vfloat)(choose_int(body > (int32_t)format.largest, special, value) |
+                    (vint32)((vuint32)bits >> (width - 1) << 31));
+}
+
+/* The steps of `encode`, for half and the small floats. */
+ALWAYS_INLINE vint32 small_from_floats(ascsim_dtype dtype, vfloat x, element_rule rule) {
+    float_format format = format_of(dtype);
+    ascsim_round mode = (ascsim_round)rule.rounding;
+    vint32 negative = (vint32)x >> 31, magnitude = (vint32)x & INT32_MAX;
+    vint32 limited = lanes_min(magnitude, splat(0x1p20f));
+    vint32 field = lanes_max(limited >> 23, splat_int(128 - format.bias));
+    vfloat units =
+        (vfloat)(limited | (negative & SIGN_BIT)) * (vfloat)((254 + format.mantissa_bits - field) << 23);
+    vint32 body = ((field - (128 - format.bias)) << format.mantissa_bits) +
+                  ints_from_floats((vfloat)((vint32)whole_numbers(units, mode) & INT32_MAX));
+    bool saturate = rule.flags & FLAG_SATURATES;
+    vint32 inward = (negative & -(mode == ASCSIM_ROUND_CEIL)) | (~negative & -(mode == ASCSIM_ROUND_FLOOR)) |
+                    -(mode == ASCSIM_ROUND_TRUNC || mode == ASCSIM_ROUND_ODD);
+    int32_t largest = (int32_t)format.largest, beyond = saturate || !format.nan ? largest : largest + 1;
+    body =
+        lanes_min(body, choose_int(inward & (magnitude < 0x7F800000), splat_int(largest), splat_int(beyond)));
+    vint32 is_nan = x != x, sign = negative & (1 << (ascsim_dtype_bits(dtype) - 1));
+    if (format.nan && !format.infinity)
+        sign &= body <= largest;
+    return choose_int(is_nan, splat_int(saturate && !(rule.flags & FLAG_KEEPS_NAN) ? 0 : format.nan),
+                      body | sign);
+}
+
+ALWAYS_INLINE vint32 bfloat16s_from_floats(vfloat x, element_rule rule) {
+    vuint32 bits = (vuint32)x, negative = (vuint32)((vint32)x >> 31), odd = bits >> 16 & 1;
+    ascsim_round mode = (ascsim_round)rule.rounding;
+    vuint32 bias = (vuint32)splat_int(mode == ASCSIM_ROUND_TRUNC ? 0 : 0x8000);
+    if (mode <= ASCSIM_ROUND_RINT)
+        bias = odd + 0x7FFF;
+    else if (mode == ASCSIM_ROUND_FLOOR || mode == ASCSIM_ROUND_CEIL)
+        bias = (negative ^ (mode == ASCSIM_ROUND_CEIL ? UINT32_MAX : 0)) >> 16;
+    else if (mode == ASCSIM_ROUND_ODD)
+        bias = (odd - 1) >> 16;
+    vint32 rounded = (vint32)((bits + bias) >> 16);
+    if (rule.flags & FLAG_SATURATES)
+        return (rounded + ((rounded & 0x7FFF) == 0x7F80)) & (x == x);
+    return choose_int(x != x, splat_int(0x7FFF), rounded);
+}
+
+ALWAYS_INLINE vint32 saturated_ints(ascsim_dtype dtype, vfloat whole) {
+    if (dtype == ASCSIM_INT32)
+        return ints_from_floats(clamp_floats(whole, -0x1p31f, 0x1.fffffep30f)) |
+               ((whole >= 0x1p31f) & INT32_MAX);
+    bool has_sign = ascsim_dtype_is_signed(dtype);
+    float highest = (float)low_bits(ascsim_dtype_bits(dtype) - has_sign);
+    return ints_from_floats(clamp_floats(whole, has_sign ? -highest - 1 : 0, highest));
+}
+
+ALWAYS_INLINE void decode_loop(map_call call, ascsim_dtype dtype) {
+    for (size_t i = 0; i < call.count; i += LANES) {
+        const uint8_t *place = AT(call.x, dtype, i);
+        vfloat value;
+        if (dtype == ASCSIM_INT32)
+            value = floats_from_int32(load_ints(dtype, place), (ascsim_round)call.rule.rounding);
+        else if (dtype == ASCSIM_UINT32) /* only on the way to a narrower integer */
+            value = floats_from_ints(load_ints(dtype, place) & INT32_MAX) +
+                    floats_from_ints((vuint32)load_ints(dtype, place) >> 31 << 30);
+        else if (ascsim_dtype_is_integer(dtype))
+            value = floats_from_ints(load_ints(dtype, place));
+        else
+            value = canonical(dtype <= ASCSIM_FLOAT ? load_floats(dtype, place)
+                                                    : floats_from_small(dtype, load_ints(dtype, place)));
+        *(vfloat *)OUT(call, ASCSIM_FLOAT, i) = value;
+    }
+}
+
+ALWAYS_INLINE void encode_steps(map_call call, ascsim_dtype dtype, ascsim_round mode) {
+    call.rule.rounding = mode;
+    for (size_t i = 0; i < call.count; i += LANES) {
+        vfloat x = *(const vfloat *)AT(call.x, ASCSIM_FLOAT, i);
+        uint8_t *place = OUT(call, dtype, i);
+        if (dtype == ASCSIM_FLOAT) /* adding zero turns -0 into +0 */
+            store_floats(dtype, place, whole_numbers(x + 0.0f, mode), false);
+        else if (dtype == ASCSIM_HALF && mode <= ASCSIM_ROUND_RINT)
+            store_floats(dtype, place, x, call.rule.flags & FLAG_SATURATES);
+        else if (ascsim_dtype_is_integer(dtype))
+            store_ints(dtype, place, saturated_ints(dtype, whole_numbers(x, mode)));
+        else
+            store_ints(dtype, place,
+                       dtype == ASCSIM_BFLOAT16 ? bfloat16s_from_floats(x, call.rule)
+                                                : small_from_floats(dtype, x, call.rule));
+    }
+}
+
+/* The usual mode has a loop of its own. Float itself is "encoded" by rounding to whole numbers. */
+ALWAYS_INLINE void encode_loop(map_call call, ascsim_dtype dtype) {
+    if (call.rule.rounding <= ASCSIM_ROUND_RINT)
+        encode_steps(call, dtype, ASCSIM_ROUND_RINT);
+    else
+        encode_steps(call, dtype, (ascsim_round)call.rule.rounding);
+}
+
+/* The plain definition, made for one pair of types, with a short cut for the small numbers that indexes are.
+ */
+ALWAYS_INLINE void pair_loop(map_call call, ascsim_dtype from, ascsim_dtype to) {
+    ascsim_round mode = (ascsim_round)call.rule.rounding;
+    for (size_t i = 0; i < call.count; i++) {
+        uint64_t x = load_element(call.x.data, ascsim_dtype_bits(from), i);
+        if (ascsim_dtype_is_integer(from) && ascsim_dtype_is_integer(to))
+            x = to == ASCSIM_INT64 ? extend(from, x) : integer_clamp(to, x, true);
+        else if (from == ASCSIM_INT64 && (mode <= ASCSIM_ROUND_RINT || (x + (1 << 24)) >> 25 == 0))
+            x = float_bits((float)(int64_t)x);
+        else if (to == ASCSIM_INT64 && (x & INT32_MAX) < float_bits(0x1p63f))
+            x = (uint64_t)(int64_t)bits_float((uint32_t)x);
+        else
+            x = convert_by_rule(call.rule, to, from, x);
+        store_element(call.dst, ascsim_dtype_bits(to), i, x);
+    }
+}
+
+// clang-format off
+#define BOTH_WAYS(X) \
+    X(INT4) X(INT8) X(UINT8) X(INT16) X(UINT16) X(INT32) X(HALF) X(BFLOAT16) \
+    X(FP8_E5M2) X(FP8_E4M3FN) X(FP4_E2M1) X(FP4_E1M2)
+#define DECODER(type) KERNEL(decode_##type, decode_loop, ASCSIM_##type)
+#define ENCODER(type) KERNEL(encode_##type, encode_loop, ASCSIM_##type)
+BOTH_WAYS(DECODER) DECODER(UINT32)
+BOTH_WAYS(ENCODER) ENCODER(FLOAT)
+KERNEL(decode_INT64, pair_loop, ASCSIM_INT64, ASCSIM_FLOAT)
+KERNEL(encode_INT64, pair_loop, ASCSIM_FLOAT, ASCSIM_INT64) /* of whole numbers */
+KERNEL(decode_HIFLOAT8, pair_loop, ASCSIM_HIFLOAT8, ASCSIM_FLOAT)
+KERNEL(encode_HIFLOAT8, pair_loop, ASCSIM_FLOAT, ASCSIM_HIFLOAT8)
+KERNEL(widen_int32, pair_loop, ASCSIM_INT32, ASCSIM_INT64)
+KERNEL(narrow_int64, pair_loop, ASCSIM_INT64, ASCSIM_INT32)
+
+#define DECODE_ENTRY(type) [ASCSIM_##type] = decode_##type,
+#define ENCODE_ENTRY(type) [ASCSIM_##type] = encode_##type,
+static map_kernel *const decoders[ASCSIM_DTYPE_COUNT] = {
+    BOTH_WAYS(DECODE_ENTRY) DECODE_ENTRY(UINT32) DECODE_ENTRY(INT64) DECODE_ENTRY(HIFLOAT8)};
+static map_kernel *const encoders[ASCSIM_DTYPE_COUNT] = {
+    BOTH_WAYS(ENCODE_ENTRY) ENCODE_ENTRY(INT64) ENCODE_ENTRY(HIFLOAT8)};
+// clang-format on
+
+/* A wide integer is rounded on its way into float. A narrow integer result cannot tell, as it saturates. */
+static bool passes_through_float(ascsim_dtype from, ascsim_dtype to) {
+    if (!ascsim_dtype_is_integer(from) || ascsim_dtype_bits(from) < 32)
+        return true;
+    return ascsim_dtype_is_integer(to) ? ascsim_dtype_bits(to) < 32
+                                       : to == ASCSIM_FLOAT && from != ASCSIM_UINT32;
+}
+
+bool SIMD(add_conversion)(map_chain *chain, element_rule rule, ascsim_dtype from) {
+    ascsim_dtype to = (ascsim_dtype)rule.result;
+    if ((rule.flags & FLAG_WRAPS) || rule.rounding == ASCSIM_ROUND_HYBRID)
+        return false;
+    if (from == ASCSIM_INT32 && to == ASCSIM_INT64)
+        return chain_add(chain, widen_int32);
+    if (from == ASCSIM_INT64 && to == ASCSIM_INT32)
+        return chain_add(chain, narrow_int64);
+    if (!passes_through_float(from, to) || (rule.operation == ELEMENT_ROUND && to > ASCSIM_FLOAT) ||
+        (from != ASCSIM_FLOAT && !chain_add(chain, decoders[from])))
+        return false;
+    if (rule.operation == ELEMENT_ROUND || to == ASCSIM_INT64)
+        chain_add(chain, encode_FLOAT);
+    return to == ASCSIM_FLOAT ? chain->length : chain_add(chain, encoders[to]);
+}
+
+void SIMD(quantize_kernel)(const map_call *given) {
+    typedef VECTOR_OF(uint64_t) vwords;
+    map_call call = *given;
+    for (size_t i = 0; i < call.count; i += LANES) {
+        vwords words = *(const vwords *)AT(call.y, ASCSIM_UINT64, i);
+        vint32 low = __builtin_convertvector(words, vint32),
+               high = __builtin_convertvector(words >> 32, vint32);
+        vfloat product =
+            floats_from_ints(load_ints(ASCSIM_INT16, AT(call.x, ASCSIM_INT16, i))) * (vfloat)(low & ~0x1FFF);
+        vint32 offset = ((high >> (DEQ_OFFSET_BIT - 32) & 511) ^ 256) - 256;
+        vint32 sum = ints_from_floats(lanes_round(clamp_floats(product, -256, 255), TO_NEAREST_INT)) + offset;
+        vint32 lowest = (high >> (DEQ_SIGNED_BIT - 32) & 1) * -128;
+        store_ints(ASCSIM_INT8, call.dst + i, lanes_min(lanes_max(sum, lowest), lowest + 255));
+    }
+}

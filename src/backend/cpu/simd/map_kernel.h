@@ -1,0 +1,66 @@
+/* A map kernel applies one rule to dense arrays. map.c brings strides, masks and tails down to those. */
+#ifndef BACKEND_CPU_SIMD_MAP_KERNEL_H
+#define BACKEND_CPU_SIMD_MAP_KERNEL_H
+
+#include "backend/cpu/simd/map_lanes.h"
+#include "uop/kinds/map.h"
+
+enum {
+    MAP_SOURCES = MAP_OPERANDS - 1
+};
+
+/* An array, or with `moves` 0 one vector of copies of a scalar. */
+typedef struct map_source {
+    const uint8_t *data;
+    size_t moves;
+} map_source;
+
+/* `count` is a multiple of 8, of LANES, and of the elements of the widest operand in one vector. */
+typedef struct map_call {
+    uint8_t *dst;
+    union {
+        struct {
+            map_source x, y, z;
+        };
+        map_source sources[MAP_SOURCES];
+    };
+    size_t count;
+    uint32_t position; /* of the first element */
+    element_rule rule;
+} map_call;
+
+typedef void map_kernel(const map_call *call);
+
+/* Kernels that run one after another. */
+typedef struct map_chain {
+    int length;
+    map_kernel *kernels[4];
+} map_chain;
+
+/* Returns false if there is no kernel. */
+static inline bool chain_add(map_chain *chain, map_kernel *kernel) {
+    chain->kernels[chain->length++] = kernel;
+    return kernel != NULL;
+}
+
+/* Where element `index` is. */
+#define AT(source, dtype, index) ((source).data + ((index)*ascsim_dtype_bits(dtype) / 8 & (source).moves))
+#define OUT(call, dtype, index) ((call).dst + (index)*ascsim_dtype_bits(dtype) / 8)
+
+/* A kernel that is a loop with constant arguments. The loop takes the call by value, to keep it in registers.
+ */
+#define KERNEL(name, loop, ...)                                                                              \
+    static void name(const map_call *call) {                                                                 \
+        loop(*call, __VA_ARGS__);                                                                            \
+    }
+
+/* Each returns NULL for a rule that it has no kernel for. Arithmetic gives the source type, or float. */
+map_kernel *SIMD(float_kernel)(element_rule rule);
+map_kernel *SIMD(integer_kernel)(element_rule rule);
+map_kernel *SIMD(bits_kernel)(element_rule rule);
+
+/* Appends the kernels that convert from `from` to the rule's result. Returns false if there are none. */
+bool SIMD(add_conversion)(map_chain *chain, element_rule rule, ascsim_dtype from);
+map_kernel SIMD(scale_kernel), SIMD(quantize_kernel);
+
+#endif

@@ -233,6 +233,41 @@ static void read_before_cleaning(const stage *s) {
         (void)GET(GM(INT32, 0), 0);
 }
 
+/* Each block publishes a count and reads all of them: like polls, but nobody waits. */
+static void counts_without_a_barrier(const stage *s) {
+    raise_by_copy(s, 32 * BLOCK);
+    if (s->legal)
+        SYNC_ALL();
+    else
+        BARRIER(ALL);
+    ascsim_tensor counts = LOCAL(UB, INT32, 4096, 8 * 16);
+    COPY(counts, GM(INT32, 0), 8 * 16);
+    (void)GET(counts, 0);
+}
+
+/* A barrier of the kernel's own making, used again and again. */
+static void home_made_barrier(const stage *s) {
+    for (uint64_t round = 1; round <= 6; round++) {
+        if (round % 2)
+            COPY(GM(HALF, 512 * BLOCK), UB(0), 256);
+        else
+            COPY(UB(512), GM(HALF, 512 * ((BLOCK + 1) % 4)), 256);
+        if (s->legal || round < 6)
+            BARRIER(ALL);
+        PUT(WORDS(1024), 0, round);
+        COPY(GM(INT32, FLAG + 32 * BLOCK), WORDS(1024), 8);
+        BARRIER(MTE3);
+        for (size_t other = 0; other < 4; other++)
+            for (bool arrived = other == BLOCK; !arrived; arrived = GET(WORDS(2048), 0) >= round)
+                COPY(WORDS(2048), GM(INT32, FLAG + 32 * other), 8);
+    }
+    COPY(GM(HALF, 512 * BLOCK), UB(0), 256);
+}
+
+static void clearing_together(const stage *s) {
+    ascsim_fill_global(HERE, GM(INT32, 0), 64, ascsim_value_of(ASCSIM_INT32, s->legal ? 0 : BLOCK));
+}
+
 #define VECTOR ASCSIM_KERNEL_VECTOR
 #define MIXED ASCSIM_KERNEL_MIX_1_2
 
@@ -248,6 +283,7 @@ Test(core_race, in_global_memory) {
         SCENE(flag_before_the_store, "core-race", "pipe FIX of block 0 (cube core)", MIXED, 3),
         SCENE(flag_on_another_pipe, "core-race", "PIPE_FIX", MIXED, 3),
         SCENE(wait_on_another_pipe, "core-race", "(vector core 0)", MIXED, 3, "ascend-950"),
+        SCENE(clearing_together, "core-race", "either write can win", VECTOR, 4),
         SCENE(software_barrier, "core-race", "may read GM", VECTOR, 4)};
     play(scenes, COUNT_OF(scenes));
 }
@@ -268,6 +304,8 @@ Test(core_race, with_polled_words) {
                                    SCENE(copied_flags_up, "core-race", unfinished, VECTOR, 4),
                                    SCENE(copied_flags_down, "core-race", unfinished, VECTOR, 4),
                                    SCENE(uncached_flags, "core-race", unfinished, VECTOR, 4),
+                                   SCENE(counts_without_a_barrier, "core-race", "may read GM", VECTOR, 16),
+                                   SCENE(home_made_barrier, "core-race", "may read GM", VECTOR, 4),
                                    SCENE(read_before_cleaning, "core-race", "GetValue may read", VECTOR, 4)};
     play(scenes, COUNT_OF(scenes));
 }

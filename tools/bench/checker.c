@@ -78,6 +78,18 @@ static void stream_in_step(void *argument) {
     add_tiles(argument, true);
 }
 
+/* z = x, element by element through the scalar pipe. */
+static void scalar_loop(void *argument) {
+    const job *j = argument;
+    ascsim_tensor local = ascsim_local_tensor(HERE, ASCSIM_UB, 0, ASCSIM_HALF, j->tile / 2);
+    for (uint32_t tile = 0; tile < j->tiles; tile++) {
+        ascsim_tensor x = tile_of(j, j->x, tile);
+        for (uint32_t i = 0; i < j->tile / 2; i++)
+            ascsim_set_value(HERE, local, i, ascsim_get_value(HERE, x, i));
+        ascsim_data_copy(HERE, tile_of(j, j->z, tile), local, j->tile / 2);
+    }
+}
+
 static void launch(void *context) {
     job *j = context;
     j->ok &= ascsim_launch(HERE, j->device, &j->kernel, BLOCKS, j);
@@ -149,6 +161,7 @@ BENCH_SUITE(checker) {
     compare_time("add, 2 KiB tiles, checks on", stream, 2 << 10, 256, 1.0 / 3);
     compare_time("add, 256 B tiles, checks on", stream, 256, 512, 1.0 / 3);
     compare_time("add with SyncAll, 16 KiB tiles, checks on", stream_in_step, 16 << 10, 64, 0);
+    compare_time("GetValue and SetValue, checks on", scalar_loop, 2 << 10, 8, 0);
     compare_memory("add", stream, 1024);
     compare_memory("add with SyncAll", stream_in_step, 1024);
 }

@@ -30,12 +30,11 @@ struct scalar_cache {
     uint64_t first, end;                 /* around every line that is in use */
     uint64_t cleaned_first, cleaned_end; /* what the last clean emptied */
     uint64_t last_load_time, last_load_address;
-    uint64_t last_store_end;
-    int last_store_line;
+    uint64_t run_first, run_end; /* the latest stores that follow one another */
 };
 
 static cache_line *slot_of(scalar_cache *cache, uint64_t address) {
-    return &cache->lines[(address / CACHE_LINE * 0x9E3779B97F4A7C15u >> 32) % CACHE_SLOTS];
+    return &cache->lines[spread(address / CACHE_LINE) % CACHE_SLOTS];
 }
 
 static uint64_t line_start(uint64_t address) {
@@ -52,7 +51,8 @@ static line_use use_of(const memory_access *a) {
 }
 
 static memory_access access_of(const watched_core *w, line_use use, uint64_t address, uint64_t bytes) {
-    memory_access a = {use.time, use.site, use.name, w->core->block, use.traits, use.pipe, ASCSIM_GM};
+    memory_access a = {use.time,   use.site, use.name, (uint16_t)w->core->block,
+                       use.traits, 0,        use.pipe, ASCSIM_GM};
     shape_set_range(&a.bytes, address, bytes);
     return a;
 }
@@ -146,10 +146,11 @@ static void store_to_line(watched_core *w, cache_line *line, memory_access *a, b
         cache->dirty++;
     }
     /* Stores that run on through an array, with no clean between, are data and not flags. */
-    if (integer && (a->bytes.first != cache->last_store_end || a->site.line != cache->last_store_line))
+    if (a->bytes.first != cache->run_end)
+        cache->run_first = a->bytes.first;
+    cache->run_end = a->bytes.end;
+    if (integer && cache->run_end - cache->run_first <= FLAG_WORD_BYTES)
         polls_publish(w, a);
-    cache->last_store_end = a->bytes.end;
-    cache->last_store_line = a->site.line;
     line->dirty |= bits;
     line->store = use_of(a);
     knowledge_assign(&line->at_store, w->clocks[ASCSIM_PIPE_S].others);
@@ -251,7 +252,7 @@ void cache_clean(watched_core *w, const event *e) {
     visit_lines(w, &clean, clean_line);
     cache->cleaned_first = line_start(address);
     cache->cleaned_end = round_up(clean.bytes.end, CACHE_LINE);
-    cache->last_store_end = 0;
+    cache->run_end = 0;
 }
 
 void cache_refresh(watched_core *w, uint64_t address) {
@@ -266,5 +267,5 @@ void cache_end_block(watched_core *w) {
         return;
     for (cache_line *line = cache->lines; cache->used; line++)
         evict(w, line, false);
-    cache->cleaned_end = cache->last_store_end = 0;
+    cache->cleaned_end = cache->run_end = 0;
 }

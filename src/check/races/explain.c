@@ -2,14 +2,12 @@
 #include "check/races/races.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char clean_help[] = "call DataCacheCleanAndInvalid";
 
 void explain_note_tensor(watched_core *w, const event *e) {
-    uint64_t hash = (e->memory.address + (e->memory.bytes << 24)) * 0x9E3779B97F4A7C15u;
-    w->tensors[(hash >> 32) % TENSOR_NOTES] =
+    w->tensors[spread(e->memory.address + (e->memory.bytes << 24)) % TENSOR_NOTES] =
         (tensor_note){e->memory.address, e->memory.bytes, ++w->tensors_seen, e->site, e->memory.dtype};
 }
 
@@ -52,12 +50,8 @@ static void note_place(finding *f, const place *p) {
         finding_note(f, p->site, "%s", p->description);
 }
 
-static bool writes(const memory_access *a) {
-    return a->traits & (TRAIT_WRITE | TRAIT_WHOLE_LINE);
-}
-
 static const char *role(const memory_access *a) {
-    return writes(a) ? "write" : "read ";
+    return is_write(a) ? "write" : "read ";
 }
 
 static const char *pipe_of(const memory_access *a) {
@@ -84,9 +78,9 @@ static const char *queue_cure(const memory_access *later, const memory_access *e
                                         {ASCSIM_PIPE_MTE1, ASCSIM_PIPE_M},
                                         {ASCSIM_PIPE_M, ASCSIM_PIPE_FIX}};
     for (size_t i = 0; later->space != ASCSIM_GM && i < COUNT_OF(queues); i++) {
-        if (writes(earlier) && queues[i][0] == earlier->pipe && queues[i][1] == later->pipe)
+        if (is_write(earlier) && queues[i][0] == earlier->pipe && queues[i][1] == later->pipe)
             return "pass the tensor through EnQue and DeQue, or ";
-        if (writes(later) && queues[i][1] == earlier->pipe && queues[i][0] == later->pipe)
+        if (is_write(later) && queues[i][1] == earlier->pipe && queues[i][0] == later->pipe)
             return "reuse the buffer through FreeTensor and AllocTensor, or ";
     }
     return "";
@@ -115,8 +109,8 @@ static void advise_two_pipes(finding *f, const memory_access *later, const memor
 void explain_pipe_race(watched_core *w, const memory_access *later, const memory_access *earlier,
                        uint64_t address) {
     finding *f = report(w->core, RULE_PIPE_RACE, later->site, "%s may %s %s before %s has finished %s it",
-                        later->name, writes(later) ? "overwrite" : "read", space_of(later), earlier->name,
-                        writes(earlier) ? "writing" : "reading");
+                        later->name, is_write(later) ? "overwrite" : "read", space_of(later), earlier->name,
+                        is_write(earlier) ? "writing" : "reading");
     if (!f)
         return;
     place p = locate(w, (ascsim_space)later->space, address);
@@ -132,10 +126,10 @@ void explain_pipe_race(watched_core *w, const memory_access *later, const memory
 void explain_own_cache(watched_core *w, const memory_access *later, const memory_access *earlier,
                        uint64_t address) {
     bool scalar_last = later->pipe == ASCSIM_PIPE_S;
-    const char *harm = scalar_last     ? writes(later) ? "may write its whole cache line back over what"
-                                                       : "may read a cached copy of GM from before"
-                       : writes(later) ? "may be undone by the write-back of the cache line that"
-                                       : "may read GM while the cache still holds what";
+    const char *harm = scalar_last       ? is_write(later) ? "may write its whole cache line back over what"
+                                                           : "may read a cached copy of GM from before"
+                       : is_write(later) ? "may be undone by the write-back of the cache line that"
+                                         : "may read GM while the cache still holds what";
     finding *f = report(w->core, RULE_CACHE_LINE_RACE, later->site, "%s %s %s wrote", later->name, harm,
                         earlier->name);
     if (!f)
@@ -181,7 +175,7 @@ static void advise_cores(finding *f, const memory_access *blamed, const memory_a
     } else if (other->traits & TRAIT_UNCLEANED) {
         finding_note(f, NO_SITE, "a scalar store stays in the cache of its core until the line is cleaned");
         finding_help(f, "%s after line %d, and only then signal the reader", clean_help, other->site.line);
-    } else if (writes(blamed)) {
+    } else if (is_write(blamed)) {
         finding_note(f, NO_SITE, "nothing orders the two cores between these calls, so either write can win");
         finding_help(f, "give each core its own bytes (DataCopyPad stores a tail without rounding it up), "
                         "accumulate atomically, or order the cores with SyncAll or a cross-core flag");
@@ -204,10 +198,10 @@ static finding *report_clash(core *c, const memory_access *blamed, const memory_
         return report(c, RULE_CACHE_LINE_RACE, blamed->site, "%s %s %s on another core", blamed->name, harm,
                       other->name);
     return report(c, RULE_CORE_RACE, blamed->site, "%s may %s %s while %s on another core writes it",
-                  blamed->name, writes(blamed) ? "write" : "read", space_of(blamed), other->name);
+                  blamed->name, is_write(blamed) ? "write" : "read", space_of(blamed), other->name);
 }
 
-static void explain_clash(race_checker *checker, const clash *x) {
+void explain_clash(race_checker *checker, const clash *x) {
     const launch *l = checker->launch;
     const memory_access *blamed = &x->blamed.access, *other = &x->other.access;
     core *c = l->cores[x->blamed.core_index];
@@ -221,39 +215,4 @@ static void explain_clash(race_checker *checker, const clash *x) {
     note_party(f, l, &x->other, x->address - p.start, &p);
     note_place(f, &p);
     advise_cores(f, blamed, other);
-}
-
-static int compare_accesses(const memory_access *a, const memory_access *b) {
-    int order = a->site.line - b->site.line;
-    order = order ? order : strcmp(a->site.file ? a->site.file : "", b->site.file ? b->site.file : "");
-    order = order ? order : strcmp(a->name, b->name);
-    order = order ? order : a->pipe - b->pipe;
-    return order ? order : (a->traits & ~TRAITS_OF_POLLS) - (b->traits & ~TRAITS_OF_POLLS);
-}
-
-static int by_lines(const void *left, const void *right) {
-    const clash *a = left, *b = right;
-    int order = compare_accesses(&a->blamed.access, &b->blamed.access);
-    return order ? order : compare_accesses(&a->other.access, &b->other.access);
-}
-
-/* A read that races anyway needs no word about its cached copy. */
-static bool is_implied(const race_checker *checker, const clash *x) {
-    for (const clash *y = checker->clashes; x->blamed.access.traits & TRAIT_OLD_COPY && y < x; y++)
-        if (y->blamed.access.site.line == x->blamed.access.site.line &&
-            y->other.access.site.line == x->other.access.site.line)
-            return true;
-    return false;
-}
-
-void explain_clashes(race_checker *checker) {
-    if (!checker->clash_count)
-        return;
-    qsort(checker->clashes, checker->clash_count, sizeof(clash), by_lines);
-    for (size_t i = 0; i < checker->clash_count; i++)
-        if (!is_implied(checker, &checker->clashes[i]))
-            explain_clash(checker, &checker->clashes[i]);
-    free(checker->clashes);
-    checker->clashes = NULL;
-    checker->clash_count = 0;
 }

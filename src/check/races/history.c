@@ -43,8 +43,7 @@ static uint32_t mark_repeats(history *h) {
     memset(later, 0, slots * sizeof *later);
     for (uint32_t i = h->count; i-- > 0;) {
         memory_access *a = &h->entries[i].access;
-        uint64_t hash = (a->bytes.first + (a->bytes.end << 20) + a->site.line) * 0x9E3779B97F4A7C15u;
-        uint16_t *slot = &later[hash >> 40 & (slots - 1)];
+        uint16_t *slot = &later[spread(a->bytes.first + (a->bytes.end << 20) + a->site.line) & (slots - 1)];
         const memory_access *other = *slot ? &h->entries[*slot - 1].access : NULL;
         if (other && same_origin(a, other) && shape_equal(&a->bytes, &other->bytes)) {
             a->time = 0;

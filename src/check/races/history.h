@@ -31,16 +31,30 @@ typedef struct memory_access {
     uint64_t time;
     ascsim_site site;
     const char *name;
-    uint32_t block;
-    uint16_t traits;
+    uint16_t block, traits;
+    uint16_t fill; /* for a fill of global memory, a digest of its pattern that is not 0 */
     uint8_t pipe, space;
     shape bytes;
 } memory_access;
 
+/* A hash for tables. */
+static inline uint32_t spread(uint64_t key) {
+    return (uint32_t)((key ^ key >> 32) * 0x9E3779B97F4A7C15u >> 32);
+}
+
 /* Whether two accesses come from the same call in the same block, in the same role. */
 static inline bool same_origin(const memory_access *a, const memory_access *b) {
     return a->site.line == b->site.line && a->site.file == b->site.file && a->name == b->name &&
-           a->traits == b->traits && a->pipe == b->pipe && a->block == b->block;
+           a->traits == b->traits && a->pipe == b->pipe && a->block == b->block && a->fill == b->fill;
+}
+
+static inline bool is_write(const memory_access *a) {
+    return a->traits & (TRAIT_WRITE | TRAIT_WHOLE_LINE);
+}
+
+/* Cores often all clear one output. In any order, that leaves the same bytes. */
+static inline bool fill_alike(const memory_access *a, const memory_access *b) {
+    return a->fill && a->fill == b->fill;
 }
 
 /* The lowest byte that both are sure to touch, or NO_BYTE. */

@@ -27,10 +27,6 @@ struct ledger_entry {
     bool checked;
 };
 
-#define ORDER_BY(a, b, member)                                                                               \
-    if ((a)->member != (b)->member)                                                                          \
-    return (a)->member < (b)->member ? -1 : 1
-
 static ledger_entry *reserve(ledger *l, size_t more) {
     if (UNLIKELY(l->count + more > l->capacity)) {
         l->capacity = MAX(2 * l->capacity, l->count + more + 2 * EXACT_ENTRIES);
@@ -42,20 +38,6 @@ static ledger_entry *reserve(ledger *l, size_t more) {
 
 /* Judging */
 
-static bool is_plain_read(const memory_access *a) {
-    return !(a->traits & (TRAIT_WRITE | TRAIT_WHOLE_LINE));
-}
-
-static bool is_polled(const memory_access *write, const memory_access *read) {
-    return (read->traits & TRAIT_POLLS && write->traits & TRAIT_FLAG_WORD) ||
-           (read->traits & TRAIT_MAY_POLL && write->traits & TRAIT_HANDS_OVER);
-}
-
-/* Between a write-back and another write, the entry for the whole line speaks. */
-static bool is_excused(const memory_access *a, const memory_access *b) {
-    return is_polled(a, b) || (a->traits & TRAIT_WRITE_BACK && b->traits & TRAIT_WRITE);
-}
-
 static bool precedes(const ledger_entry *a, const ledger_entry *b) {
     return a->by.access.time <= knowledge_of(b->known, a->by.core_index, (ascsim_pipe)a->by.access.pipe);
 }
@@ -63,7 +45,10 @@ static bool precedes(const ledger_entry *a, const ledger_entry *b) {
 static void judge(race_checker *checker, const ledger_entry *a, const ledger_entry *b) {
     const memory_access *x = &a->by.access, *y = &b->by.access;
     if ((a->checked && b->checked) || a->by.core_index == b->by.core_index || precedes(a, b) ||
-        precedes(b, a) || is_excused(x, y) || is_excused(y, x))
+        precedes(b, a) || fill_alike(x, y))
+        return;
+    /* Between a write-back and another write, the entry for the whole line speaks. */
+    if ((x->traits | y->traits) & TRAIT_WRITE_BACK && x->traits & y->traits & TRAIT_WRITE)
         return;
     /* A team finishes one block before it starts the next. */
     uint32_t teams = checker->launch->teams;
@@ -71,7 +56,7 @@ static void judge(race_checker *checker, const ledger_entry *a, const ledger_ent
         return;
     uint64_t address = access_common_byte(x, y);
     if (address != NO_BYTE)
-        ledger_clash(checker, a->by, b->by, address);
+        clashes_add(checker, a->by, b->by, address);
 }
 
 static int by_address(const void *left, const void *right) {
@@ -116,44 +101,6 @@ static void sweep(race_checker *checker) {
         open[kind].items[open[kind].count++] = sorted[i];
     }
     free(sorted);
-}
-
-/* Keeping the first clash of each pair of lines */
-
-static int blame_rank(const memory_access *a) {
-    return a->traits & TRAIT_WHOLE_LINE ? 2 : is_plain_read(a);
-}
-
-static int by_place(const party *a, const party *b) {
-    ORDER_BY(a, b, access.block);
-    ORDER_BY(a, b, core_index);
-    return 0;
-}
-
-static bool same_line(const memory_access *a, const memory_access *b) {
-    return a->site.line == b->site.line && a->site.file == b->site.file && a->name == b->name &&
-           a->pipe == b->pipe && !((a->traits ^ b->traits) & ~TRAITS_OF_POLLS);
-}
-
-static int by_first_sight(const clash *a, const clash *b) {
-    int order = by_place(&a->blamed, &b->blamed);
-    order = order ? order : by_place(&a->other, &b->other);
-    return order ? order : (a->address > b->address) - (a->address < b->address);
-}
-
-void ledger_clash(race_checker *checker, party a, party b, uint64_t address) {
-    int rank = blame_rank(&a.access) - blame_rank(&b.access);
-    clash found = (rank ? rank : by_place(&a, &b)) > 0 ? (clash){a, b, address} : (clash){b, a, address};
-    found.last_block = found.blamed.access.block;
-    for (clash *known = checker->clashes; known != checker->clashes + checker->clash_count; known++)
-        if (same_line(&known->blamed.access, &found.blamed.access) &&
-            same_line(&known->other.access, &found.other.access)) {
-            known->last_block = found.last_block = MAX(known->last_block, found.last_block);
-            if (by_first_sight(&found, known) < 0)
-                *known = found;
-            return;
-        }
-    *APPEND(checker->clashes, checker->clash_count) = found;
 }
 
 /* Staying small */
@@ -301,9 +248,9 @@ void ledger_add(watched_core *w, const memory_access *a, knowledge *known) {
 void ledger_mark_polls(watched_core *w, uint64_t time, uint64_t address) {
     for (size_t i = w->journal.count; i-- > w->journal.settled;) {
         memory_access *a = &w->journal.entries[i].by.access;
-        if (a->time == time && a->bytes.first == address && is_plain_read(a))
+        if (a->time == time && a->bytes.first == address && !is_write(a))
             a->traits |= TRAIT_POLLS;
-        if (a->time < time && is_plain_read(a))
+        if (a->time < time && !is_write(a))
             break;
     }
 }

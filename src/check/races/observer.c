@@ -1,11 +1,14 @@
 /* Turns events into accesses and clock changes. */
 #include "check/races/races.h"
 #include "isa/isa.h"
+#include "uop/kinds/fill.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static void track_global(watched_core *w, const event *e, const region *r, memory_access *a) {
+    if (e->work.op->kind == UOP_fill)
+        a->fill = (uint16_t)(spread(((const uop_fill *)e->work.op)->pattern) | 1);
     cache_check_transfer(w, a);
     polls_note_copy(w, e, r, a);
     ledger_add(w, a, w->clocks[a->pipe].others);
@@ -41,7 +44,8 @@ static void on_uop(watched_core *w, const event *e) {
     a.time = w->now;
     a.site = e->site;
     a.name = e->name;
-    a.block = w->core->block;
+    a.block = (uint16_t)w->core->block;
+    a.fill = 0;
     a.pipe = (uint8_t)e->pipe;
     unsigned shared = instruction_traits(in);
     for (const region *r = e->work.regions; r < e->work.regions + e->work.region_count; r++) {
@@ -84,7 +88,8 @@ static void on_scalar(watched_core *w, const event *e) {
     a.time = ++w->now;
     a.site = e->site;
     a.name = e->name;
-    a.block = w->core->block;
+    a.block = (uint16_t)w->core->block;
+    a.fill = 0;
     a.pipe = ASCSIM_PIPE_S;
     a.space = (uint8_t)e->memory.space;
     a.traits = (how & ACCESS_WRITE ? TRAIT_WRITE : 0) | (how & SCALAR_ATOMIC ? TRAIT_ATOMIC : 0) |
@@ -137,7 +142,7 @@ static void end_launch(race_checker *checker) {
         if (checker->running[i]->core->state != CORE_DONE)
             end_block(checker->running[i]);
     ledger_close(checker);
-    explain_clashes(checker);
+    clashes_report(checker);
     polls_reset(checker);
     for (uint32_t i = 0; i < checker->core_count; i++) {
         pipes_forget(checker->running[i]);

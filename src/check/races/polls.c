@@ -1,29 +1,27 @@
 /* Hand-overs through words in global memory: one core writes a flag word, and another polls it.
  *
- * A poll that succeeds at once looks like any other read, so polls are told by their form and never by their
- * looping: the verdict must not depend on which core got there first. */
+ * A poll that succeeds at once looks like any other read, so polls are told by their form and not by their
+ * looping. Only a core that goes on without ever seeing the word shows that it was not waiting for it. */
 #include "check/races/races.h"
 #include "isa/isa.h"
 
 #include <stdlib.h>
 
 enum {
-    FLAG_WORD_BYTES = 64,
     POLLED_BYTES = 4096, /* enough for a word from every core */
     POLLED_LINES = 4096
 };
 
 /* What the writers of a line's flag words knew. Lines that fall into one slot share it. */
 struct polled_line {
-    _Atomic uint64_t line; /* its number plus one, or ANY_LINE */
+    _Atomic uint64_t line; /* the number of the first, plus one */
+    atomic_bool shared;
     knowledge *known;
     bool hands_over;
 };
 
-#define ANY_LINE UINT64_MAX
-
 static polled_line *slot_of(polled_line *table, uint64_t line) {
-    return &table[(line * 0x9E3779B97F4A7C15u >> 32) % POLLED_LINES];
+    return &table[spread(line) % POLLED_LINES];
 }
 
 static bool follows_a_store(const watched_core *w, const vector_clock *clock) {
@@ -49,7 +47,10 @@ void polls_publish(watched_core *w, memory_access *write) {
         checker->polled = NEW(polled_line, POLLED_LINES);
     for (uint64_t line = write->bytes.first / CACHE_LINE; line * CACHE_LINE < write->bytes.end; line++) {
         polled_line *slot = slot_of(checker->polled, line);
-        slot->line = !slot->line || slot->line == line + 1 ? line + 1 : ANY_LINE;
+        if (!slot->line)
+            slot->line = line + 1;
+        else if (slot->line != line + 1)
+            slot->shared = true;
         slot->hands_over |= hands_over;
         knowledge_learn(&slot->known, &clock, w->core->index, checker->core_count);
     }
@@ -64,7 +65,7 @@ void polls_complete(watched_core *w) {
     polled_line *table = checker->polled;
     for (uint64_t line = p.first / CACHE_LINE; table && line * CACHE_LINE < p.end; line++) {
         polled_line *slot = slot_of(table, line);
-        if (slot->line != line + 1 && slot->line != ANY_LINE)
+        if (slot->line != line + 1 && !(p.sure && slot->shared))
             continue;
         pthread_mutex_lock(&checker->lock);
         if (p.sure || slot->hands_over)
@@ -73,6 +74,7 @@ void polls_complete(watched_core *w) {
     }
     if (!w->news)
         return;
+    knowledge_join(&w->polled, w->news);
     w->news_pipe = ASCSIM_PIPE_S;
     order_take_news(w);
     cache_refresh(w, p.first);
@@ -114,4 +116,6 @@ void polls_reset(race_checker *checker) {
         knowledge_drop(table[i].known);
     free(table);
     checker->polled = NULL;
+    for (uint32_t i = 0; i < checker->core_count; i++)
+        knowledge_assign(&checker->running[i]->polled, NULL);
 }

@@ -7,6 +7,7 @@
  * team.c     and against those of the cores that share its buffers
  * cache.c    follows the scalar pipe's cache
  * ledger.c   checks global memory between all cores
+ * clashes.c  keeps one race for each pair of lines, whichever core came first
  * explain.c  words the findings */
 #ifndef CHECK_RACES_RACES_H
 #define CHECK_RACES_RACES_H
@@ -19,6 +20,7 @@
 
 enum {
     CACHE_LINE = 64,
+    FLAG_WORD_BYTES = 64,
     TENSOR_NOTES = 128
 };
 
@@ -27,6 +29,7 @@ typedef struct scalar_cache scalar_cache;
 typedef struct ledger_entry ledger_entry;
 typedef struct polled_line polled_line;
 typedef struct twin_write twin_write;
+typedef struct awaited_word awaited_word;
 
 typedef struct ledger {
     ledger_entry *entries;
@@ -87,6 +90,7 @@ typedef struct watched_core {
     uint64_t entries_made;
 
     poll pending_poll;
+    knowledge *polled; /* all that its polls have told it */
     struct {
         poll source;
         uint64_t time, first, end;
@@ -106,6 +110,7 @@ typedef struct clash {
     party blamed, other;
     uint64_t address;
     uint32_t last_block;
+    bool excused; /* it looks like a poll and its flag word */
 } clash;
 
 struct race_checker {
@@ -120,8 +125,14 @@ struct race_checker {
     ledger ledger;
     clash *clashes;
     size_t clash_count;
+    awaited_word *awaited; /* for each reader and writer */
     _Atomic(polled_line *) polled;
 };
+
+/* A step of a comparison for qsort. */
+#define ORDER_BY(a, b, member)                                                                               \
+    if ((a)->member != (b)->member)                                                                          \
+    return (a)->member < (b)->member ? -1 : 1
 
 /* order.c. A `pipe` may be ASCSIM_PIPE_ALL. */
 void order_flag_set(watched_core *w, const event *e);
@@ -167,8 +178,11 @@ void ledger_add(watched_core *w, const memory_access *a, knowledge *known);
 /* The core's recent read of `address` at `time` turns out to be a poll. */
 void ledger_mark_polls(watched_core *w, uint64_t time, uint64_t address);
 void ledger_flush(watched_core *w);
-void ledger_clash(race_checker *checker, party a, party b, uint64_t address);
 void ledger_close(race_checker *checker);
+
+/* clashes.c */
+void clashes_add(race_checker *checker, party a, party b, uint64_t address); /* under the checker's lock */
+void clashes_report(race_checker *checker);
 
 /* explain.c */
 void explain_note_tensor(watched_core *w, const event *e);
@@ -176,6 +190,6 @@ void explain_pipe_race(watched_core *w, const memory_access *later, const memory
                        uint64_t address);
 void explain_own_cache(watched_core *w, const memory_access *later, const memory_access *earlier,
                        uint64_t address);
-void explain_clashes(race_checker *checker);
+void explain_clash(race_checker *checker, const clash *x);
 
 #endif

@@ -21,7 +21,7 @@ static uint8_t *contents(watched_core *w, const shape *bytes) {
 
 static void note_clash(watched_core *w, const clash *found) {
     pthread_mutex_lock(&w->checker->lock);
-    ledger_clash(w->checker, found->blamed, found->other, found->address);
+    clashes_add(w->checker, found->blamed, found->other, found->address);
     pthread_mutex_unlock(&w->checker->lock);
 }
 

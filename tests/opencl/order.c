@@ -33,6 +33,25 @@ static void random_transfer(test_rng *rng, const ascsim_tensor *places) {
     }
 }
 
+/* A tile that arrives row by row, with or without gaps, and of which some rows are then used. */
+static void random_rows(test_rng *rng, const ascsim_tensor *places) {
+    int64_t to = test_between(rng, 1, 2), rows = test_between(rng, 2, 4),
+            pitch = 256 << test_between(rng, 0, 1);
+    uint64_t tile = SLOT * test_between(rng, 0, SLOTS - 3), source = SLOT * test_between(rng, 0, SLOTS - 3);
+    uop_copy load = {UOP_HEAD(copy), .run = 64}, use = {UOP_HEAD(copy), .run = 64 * test_between(rng, 1, 5)};
+    copy_repeat(&load, 4, 64, 256);
+    ascsim_tensor from = places[test_between(rng, 0, 2)];
+    for (int64_t row = 0; row < rows && (from.data != places[to].data || source >= tile + 2 * SLOT); row++) {
+        load.head.address[0] = tile + row * pitch;
+        load.head.address[1] = source + 64 * (row + !test_between(rng, 0, 9));
+        SUBMIT(&load, places[to], from);
+    }
+    copy_repeat(&use, rows, 384, pitch);
+    use.head.address[0] = source;
+    use.head.address[1] = tile;
+    SUBMIT(&use, places[test_between(rng, 0, 1) ? 0 : 3 - to], places[to]);
+}
+
 static void random_scalar_step(test_rng *rng, const ascsim_tensor *places) {
     ascsim_tensor from = places[test_between(rng, 0, 1)], to = places[test_between(rng, 0, 1)];
     int64_t source = test_between(rng, 0, PLACE - 1), target = test_between(rng, 0, PLACE - 1);
@@ -51,7 +70,7 @@ static void random_program(const twin_launch *twin, int steps, int scalar_one_in
     for (int step = 0; step < steps; step++) {
         if (test_between(&rng, 1, scalar_one_in) == 1)
             random_scalar_step(&rng, places);
-        random_transfer(&rng, places);
+        (test_between(&rng, 0, 7) ? random_transfer : random_rows)(&rng, places);
         /* Values soon die, so keep a sample of them. */
         if (step % 16 == 0)
             copy_bytes(ascsim_tensor_skip(global, 3 * PLACE + step / 16 * 8 % PLACE),

@@ -29,15 +29,21 @@ static void release(cl_mem buffer) {
         clReleaseMemObject(buffer);
 }
 
+static void forget(cl_event *event) {
+    if (*event)
+        clReleaseEvent(*event);
+    *event = NULL;
+}
+
 void engine_close(engine *e) {
     if (!e->queue)
         return;
     for (staging *s = e->stagings; s < e->stagings + STAGING_COUNT; s++) {
         if (s->data)
             clEnqueueUnmapMemObject(e->queue, s->buffer, s->data, 0, NULL, NULL);
-        if (s->consumed)
-            clReleaseEvent(s->consumed);
+        forget(&s->consumed);
     }
+    forget(&e->started);
     clFinish(e->queue);
     for (size_t i = 0; i < STAGING_COUNT; i++)
         release(e->stagings[i].buffer);
@@ -89,12 +95,9 @@ bool engine_allocate(engine *e, uint64_t address, uint64_t bytes, ascsim_error *
     if (!cl_succeeded(reserve(e, end), "make room", error))
         return false;
     e->top = MAX(e->top, end);
+    e->scratch_limit = MIN(e->processor->is_cpu ? cpu_scratch_bytes : gpu_scratch_bytes,
+                           MIN(about->memory_bytes / 4, about->memory_bytes - e->top));
     return cl_succeeded(zero(e, e->memory, address, bytes), "clear memory", error);
-}
-
-uint64_t engine_scratch_limit(const engine *e) {
-    uint64_t most = e->processor->about.memory_bytes;
-    return MIN(MIN(e->processor->is_cpu ? cpu_scratch_bytes : gpu_scratch_bytes, most / 4), most - e->top);
 }
 
 void engine_read(engine *e, uint64_t address, void *host, uint64_t bytes) {
@@ -111,24 +114,19 @@ void engine_finish(engine *e) {
     check(e, clFinish(e->queue), "finish its work");
 }
 
-/* Whether the device may still be reading it. */
-static bool in_use(const staging *s) {
+static bool is_pending(cl_event event) {
     cl_int state = CL_COMPLETE;
-    if (s->consumed)
-        clGetEventInfo(s->consumed, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    if (event)
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
     return state > CL_COMPLETE;
 }
 
 uint8_t *engine_stage(engine *e) {
-    if (in_use(&e->stagings[e->current]))
+    if (is_pending(e->stagings[e->current].consumed))
         e->current = (e->current + 1) % STAGING_COUNT;
     staging *s = &e->stagings[e->current];
-    cl_int status = CL_SUCCESS;
-    if (s->consumed) {
-        status = clWaitForEvents(1, &s->consumed);
-        clReleaseEvent(s->consumed);
-        s->consumed = NULL;
-    }
+    cl_int status = s->consumed ? clWaitForEvents(1, &s->consumed) : CL_SUCCESS;
+    forget(&s->consumed);
     if (!s->buffer)
         s->buffer =
             clCreateBuffer(e->processor->context, CL_MEM_ALLOC_HOST_PTR, STAGING_BYTES, NULL, &status);
@@ -172,7 +170,13 @@ void engine_run(engine *e, uint32_t routine, uint32_t first, uint32_t count, uin
 }
 
 void engine_start(engine *e) {
+    forget(&e->started);
+    clEnqueueMarkerWithWaitList(e->queue, 0, NULL, &e->started);
     check(e, clFlush(e->queue), "start its work");
+}
+
+bool engine_is_idle(const engine *e) {
+    return !is_pending(e->started);
 }
 
 bool engine_take_failure(engine *e, ascsim_error *error) {

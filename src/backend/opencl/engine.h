@@ -24,11 +24,13 @@ typedef struct engine {
 
     cl_mem memory;
     uint64_t capacity;
-    uint64_t top; /* the end of all allocations so far, and the start of scratch memory */
+    uint64_t top;           /* the end of all allocations so far, and the start of scratch memory */
+    uint64_t scratch_limit; /* the most that one batch may use */
 
     cl_mem batch;
     staging stagings[STAGING_COUNT];
     uint32_t current;
+    cl_event started; /* the end of what engine_start last started */
 
     bool failed;
     ascsim_error failure;
@@ -39,9 +41,6 @@ void engine_close(engine *e);
 
 /* Makes room for a range, and zeroes it. A failure here is not kept. */
 bool engine_allocate(engine *e, uint64_t address, uint64_t bytes, ascsim_error *error);
-
-/* The most scratch memory that one batch may use. */
-uint64_t engine_scratch_limit(const engine *e);
 
 /* These follow all enqueued work, and return when they are done. */
 void engine_read(engine *e, uint64_t address, void *host, uint64_t bytes);
@@ -60,6 +59,7 @@ void engine_run(engine *e, uint32_t routine, uint32_t first, uint32_t count, uin
 
 /* Has the device start on what is enqueued. */
 void engine_start(engine *e);
+bool engine_is_idle(const engine *e);
 
 /* Returns false, with the cause, if something has failed since the last call. */
 bool engine_take_failure(engine *e, ascsim_error *error);

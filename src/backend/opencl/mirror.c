@@ -148,19 +148,18 @@ static page_state limit_of(const region *r) {
 
 /* A store to a page of global memory that is already writable could signal another core unseen, ahead of the
  * work that it announces. So no operation is recorded while there is such a page. */
-bool mirror_allows(const mirror *m, const region *regions, int region_count) {
+bool mirror_allows(const mirror *m, const footprint *f) {
     if (atomic_load_explicit(&m->global_changed, memory_order_relaxed))
         return false;
-    for (const region *r = regions; r < regions + region_count; r++) {
-        byte_span span = region_span(r);
-        page_span pages = pages_of(r->address + (uint64_t)span.first, (uint64_t)(span.end - span.first));
-        if (any_between(m, pages, limit_of(r) + 1, PAGE_WRITABLE))
+    for (int i = 0; i < f->count; i++) {
+        page_span pages = pages_of(f->shapes[i].first, f->shapes[i].end - f->shapes[i].first);
+        if (any_between(m, pages, limit_of(&f->regions[i]) + 1, PAGE_WRITABLE))
             return false;
     }
     return true;
 }
 
-void mirror_make_way(mirror *m, const region *regions, int region_count) {
+void mirror_make_way(mirror *m, const footprint *f) {
     const uint32_t *pages = m->changed.items;
     for (size_t first = 0, end = 1; first < m->changed.count; first = end++) {
         while (end < m->changed.count && pages[end] == pages[end - 1] + 1)
@@ -169,8 +168,7 @@ void mirror_make_way(mirror *m, const region *regions, int region_count) {
     }
     m->changed.count = 0;
     m->global_changed = false;
-    for (const region *r = regions; r < regions + region_count; r++) {
-        byte_span span = region_span(r);
-        mirror_restrict(m, r->address + (uint64_t)span.first, (uint64_t)(span.end - span.first), limit_of(r));
-    }
+    for (int i = 0; i < f->count; i++)
+        mirror_restrict(m, f->shapes[i].first, f->shapes[i].end - f->shapes[i].first,
+                        limit_of(&f->regions[i]));
 }

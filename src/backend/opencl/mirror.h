@@ -42,16 +42,16 @@ static inline page_state mirror_state(const mirror *m, uint64_t address) {
     return (page_state)atomic_load_explicit(&m->states[address / MIRROR_PAGE], memory_order_relaxed);
 }
 
-/* Whether an operation with these regions can be recorded as things are. Call it under the stream's lock. */
-bool mirror_allows(const mirror *m, const region *regions, int region_count);
+/* Whether an operation with this footprint can be recorded as things are. Call it under the stream's lock. */
+bool mirror_allows(const mirror *m, const footprint *f);
 
 /* Brings every page of the range to at least `state`. It takes the lock if it has to. */
 void mirror_open(mirror *m, uint64_t address, uint64_t bytes, page_state state);
 
 /* For the rest, the caller holds the lock. */
 
-/* Makes mirror_allows true for these regions. */
-void mirror_make_way(mirror *m, const region *regions, int region_count);
+/* Makes mirror_allows true for this footprint. */
+void mirror_make_way(mirror *m, const footprint *f);
 
 /* Brings every page of the range down to at most `state`, sending back the host's changes. */
 void mirror_restrict(mirror *m, uint64_t address, uint64_t bytes, page_state state);

@@ -29,16 +29,18 @@ static stream *stream_of(opencl_backend *cl, const core *c) {
 }
 
 static void record(opencl_backend *cl, stream *s, const uop *op, const region *regions, int region_count) {
-    pthread_mutex_lock(&s->lock);
-    if (UNLIKELY(!mirror_allows(&cl->mirror, regions, region_count))) {
-        pthread_mutex_unlock(&s->lock);
+    footprint f;
+    footprint_describe(&f, regions, region_count);
+    stream_lock(s);
+    if (UNLIKELY(!mirror_allows(&cl->mirror, &f))) {
+        stream_unlock(s);
         pthread_mutex_lock(&cl->mirror.lock);
-        mirror_make_way(&cl->mirror, regions, region_count);
-        pthread_mutex_lock(&s->lock);
+        mirror_make_way(&cl->mirror, &f);
+        stream_lock(s);
         pthread_mutex_unlock(&cl->mirror.lock);
     }
-    recorder_add(&cl->recorder, s, op, regions, region_count);
-    pthread_mutex_unlock(&s->lock);
+    recorder_add(&cl->recorder, s, op, &f);
+    stream_unlock(s);
 }
 
 static void submit(backend *self, core *c, const uop *op, const region *regions, int region_count) {
@@ -154,9 +156,9 @@ static bool end(backend *self, const launch *l, ascsim_error *error) {
 static void release(backend *self, core *c) {
     opencl_backend *cl = (opencl_backend *)self;
     stream *s = stream_of(cl, c);
-    pthread_mutex_lock(&s->lock);
+    stream_lock(s);
     recorder_release(&cl->recorder, s);
-    pthread_mutex_unlock(&s->lock);
+    stream_unlock(s);
 }
 
 static void acquire(backend *self, core *c) {

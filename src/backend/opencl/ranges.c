@@ -3,23 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The index of the first range that ends after `address`. The search widens from the top. */
-static size_t first_after(const range_map *map, uint64_t address) {
-    size_t low = map->count, high = low;
-    for (size_t step = 2; low && map->items[low - 1].end > address; step *= 4) {
-        high = low - 1;
-        low -= MIN(step, low);
-    }
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (map->items[middle].end > address)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
-
 /* Puts `added` unset items where `removed` items were, from index `at`. */
 static range *splice(range_map *map, size_t at, size_t removed, size_t added) {
     if (map->count + added > map->room) {
@@ -33,17 +16,12 @@ static range *splice(range_map *map, size_t at, size_t removed, size_t added) {
     return map->items + at;
 }
 
-range_run ranges_find(const range_map *map, uint64_t first, uint64_t end) {
-    if (!map->count)
-        return (range_run){NULL, NULL};
-    size_t low = first_after(map, first), high = low;
-    while (high < map->count && map->items[high].first < end)
-        high++;
-    return (range_run){map->items + low, map->items + high};
-}
-
 void ranges_assign(range_map *map, uint64_t first, uint64_t end, range_facts facts) {
-    size_t low = first_after(map, first), high = low;
+    size_t low = ranges_search(map, first), high = low;
+    if (low < map->count && map->items[low].first == first && map->items[low].end == end) {
+        map->items[low].facts = facts;
+        return;
+    }
     while (high < map->count && map->items[high].first < end)
         high++;
     range parts[3];
@@ -65,7 +43,7 @@ static void split(range_map *map, size_t index, uint64_t address) {
 }
 
 range_run ranges_cover(range_map *map, uint64_t first, uint64_t end) {
-    size_t low = first_after(map, first);
+    size_t low = ranges_search(map, first);
     if (low < map->count && map->items[low].first < first)
         split(map, low++, first);
     size_t i = low;

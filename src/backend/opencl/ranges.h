@@ -26,8 +26,32 @@ typedef struct range_run {
     range *first, *end;
 } range_run;
 
+/* The index of the first range that ends after `address`. The search widens from the top. */
+static inline size_t ranges_search(const range_map *map, uint64_t address) {
+    size_t low = map->count, high = low;
+    for (size_t step = 2; low && map->items[low - 1].end > address; step *= 4) {
+        high = low - 1;
+        low -= MIN(step, low);
+    }
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (map->items[middle].end > address)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
 /* The ranges that overlap [first, end). */
-range_run ranges_find(const range_map *map, uint64_t first, uint64_t end);
+static inline range_run ranges_find(const range_map *map, uint64_t first, uint64_t end) {
+    if (!map->count)
+        return (range_run){NULL, NULL};
+    size_t low = ranges_search(map, first), high = low;
+    while (high < map->count && map->items[high].first < end)
+        high++;
+    return (range_run){map->items + low, map->items + high};
+}
 
 /* Makes [first, end) one range with these facts. */
 void ranges_assign(range_map *map, uint64_t first, uint64_t end, range_facts facts);

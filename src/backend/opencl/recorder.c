@@ -2,39 +2,58 @@
 
 #include "runtime/device.h"
 
-#include <sched.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum {
     MAX_ENTRIES = STAGING_BYTES / sizeof(uop),
+    /* A segment ends at any of these. */
+    SEGMENT_RECORD_BYTES = 1 << 20,
+    SEGMENT_ACCESSES = 1 << 15,
+    SEGMENT_LEAST_LOCAL_BYTES = 1 << 20,
     SEGMENTS_IN_SCRATCH = 16,
     /* A batch with this much work on each level keeps a GPU busy, and need not wait for more. */
-    AMPLE_LEVEL_BYTES = 128 << 20,
+    AMPLE_LEVEL_BYTES = 32 << 20,
     /* More work-groups than this for each compute unit only add overhead. */
     GPU_GROUPS = 64,
     CPU_GROUPS = 2
 };
 
 bool recorder_open(recorder *r, const ascsim_device *device, const processor *p, ascsim_error *error) {
-    pthread_mutex_init(&r->lock, NULL);
-    r->stream_count = device->core_count;
-    r->streams = must(aligned_alloc(_Alignof(stream), r->stream_count * sizeof(stream)));
-    for (size_t i = 0; i < r->stream_count; i++)
-        r->streams[i] = (stream){PTHREAD_MUTEX_INITIALIZER, {device}};
-    r->entries = NEW(batch_entry, MAX_ENTRIES);
-    r->sorted = NEW(batch_entry, MAX_ENTRIES);
+    size_t bytes = device->core_count * sizeof(stream);
+    *r = (recorder){.device = device,
+                    .streams = memset(must(aligned_alloc(_Alignof(stream), bytes)), 0, bytes),
+                    .spares_lock = PTHREAD_MUTEX_INITIALIZER,
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .entries = must(malloc(MAX_ENTRIES * sizeof(batch_entry))),
+                    .sorted = must(malloc(MAX_ENTRIES * sizeof(batch_entry)))};
     return engine_open(&r->engine, p, error);
 }
 
 void recorder_close(recorder *r) {
     engine_close(&r->engine);
-    for (size_t i = 0; i < r->stream_count; i++)
-        segment_destroy(&r->streams[i].segment);
+    for (segment *s = r->spares, *next; s; s = next) {
+        next = s->next_spare;
+        segment_destroy(s);
+    }
     free(r->streams);
     free(r->entries);
     free(r->sorted);
     free(r->starts.items);
+}
+
+static segment *take_spare(recorder *r) {
+    pthread_mutex_lock(&r->spares_lock);
+    segment *s = r->spares ? r->spares : NEW(segment, 1);
+    r->spares = s->next_spare;
+    pthread_mutex_unlock(&r->spares_lock);
+    s->device = r->device;
+    return s;
+}
+
+static void keep_spare(recorder *r, segment *s) {
+    segment_clear(s);
+    pthread_mutex_lock(&r->spares_lock);
+    s->next_spare = r->spares;
+    r->spares = s;
+    pthread_mutex_unlock(&r->spares_lock);
 }
 
 /* A stable sort by key, which also writes the batch's table. */
@@ -89,17 +108,19 @@ static void dispatch(recorder *r) {
 static bool has_room(const recorder *r, const segment *s) {
     size_t table = (r->open.entry_count + s->tasks.count) * sizeof(uint32_t);
     return r->open.bytes + s->records.count + table <= STAGING_BYTES && r->open.segments < UINT16_MAX &&
-           r->open.scratch_bytes + s->scratch_bytes <= engine_scratch_limit(&r->engine);
+           r->open.scratch_bytes + s->scratch_bytes <= r->engine.scratch_limit;
 }
 
 /* Copies a segment to its place: the ends of `before`, which is the batch as it was without it. */
-static void fill(recorder *r, const segment *s, const batch *before) {
-    uint64_t shift = r->engine.top + before->scratch_bytes - SCRATCH;
+static void fill(recorder *r, segment *s, const batch *before) {
+    uint64_t scratch_start = r->engine.top + before->scratch_bytes;
+    for (web *w = s->webs.items; w != s->webs.items + s->webs.count; w++)
+        w->shift += w->shift ? scratch_start - SCRATCH : 0;
     batch_entry *entry = r->entries + before->entry_count;
-    for (const task *t = s->tasks.items; t < s->tasks.items + s->tasks.count; t++) {
+    FOR_EACH_TASK (t, s) {
         uop *op = task_record(s, t);
-        for (int i = 0; s->scratch_bytes && i < UOP_OPERANDS; i++)
-            op->address[i] += op->address[i] - SCRATCH / 2 < SCRATCH ? shift : 0;
+        for (int i = 0; i < UOP_OPERANDS; i++)
+            op->address[i] += s->webs.items[t->web[i]].shift;
         if (!t->chained)
             *entry++ = (batch_entry){(t->level - 1) * ROUTINE_COUNT + t->choice.routine,
                                      (uint32_t)before->bytes + t->record, t->choice.slices,
@@ -110,10 +131,7 @@ static void fill(recorder *r, const segment *s, const batch *before) {
 
 /* Takes room for the segment in a batch that it may join. Returns that batch as it was before. */
 static batch take_room(recorder *r, stream *from) {
-    const segment *s = &from->segment;
-    size_t entries = 0;
-    for (size_t i = 0; i < s->tasks.count; i++)
-        entries += !s->tasks.items[i].chained;
+    const segment *s = from->segment;
     pthread_mutex_lock(&r->lock);
     batch *b = &r->open;
     if (from->not_before > r->number || !has_room(r, s))
@@ -122,7 +140,7 @@ static batch take_room(recorder *r, stream *from) {
     batch before = *b;
     if (b->data) {
         b->bytes += s->records.count;
-        b->entry_count += entries;
+        b->entry_count += s->tasks.count - s->chained_count;
         b->scratch_bytes += s->scratch_bytes;
         b->moved_bytes += s->moved_bytes;
         b->levels = MAX(b->levels, s->levels);
@@ -134,46 +152,50 @@ static batch take_room(recorder *r, stream *from) {
     return before;
 }
 
-static void dispatch_if_ample(recorder *r) {
-    pthread_mutex_lock(&r->lock);
-    if (r->open.moved_bytes > (uint64_t)r->open.levels * AMPLE_LEVEL_BYTES)
+/* The longer a batch grows, the wider its levels are. So it starts early only on a device with nothing to do.
+ */
+static void dispatch_if_due(recorder *r) {
+    if (pthread_mutex_trylock(&r->lock) != 0)
+        return;
+    if (r->open.moved_bytes > (uint64_t)r->open.levels * AMPLE_LEVEL_BYTES && engine_is_idle(&r->engine))
         dispatch(r);
     pthread_mutex_unlock(&r->lock);
 }
 
 void recorder_release(recorder *r, stream *s) {
-    if (!s->segment.tasks.count)
+    if (!s->segment)
         return;
-    segment_rename(&s->segment, engine_scratch_limit(&r->engine));
-    segment_assign_levels(&s->segment);
+    segment_rename(s->segment, r->engine.scratch_limit);
+    segment_assign_levels(s->segment);
     batch before = take_room(r, s);
     if (before.data) {
-        fill(r, &s->segment, &before);
+        fill(r, s->segment, &before);
         r->fillers--;
-        dispatch_if_ample(r);
+        dispatch_if_due(r);
     }
-    segment_clear(&s->segment);
+    keep_spare(r, s->segment);
+    s->segment = NULL;
 }
 
-void recorder_add(recorder *r, stream *s, const uop *op, const region *regions, int region_count) {
-    segment *recorded = &s->segment;
-    segment_record(recorded, op, regions, region_count);
+void recorder_add(recorder *r, stream *s, const uop *op, const footprint *f) {
+    segment *recorded = s->segment = s->segment ? s->segment : take_spare(r);
+    segment_record(recorded, op, f);
     if (recorded->records.count > SEGMENT_RECORD_BYTES || recorded->accesses.count > SEGMENT_ACCESSES ||
-        recorded->local_bytes > MAX(engine_scratch_limit(&r->engine) / SEGMENTS_IN_SCRATCH, 1 << 20))
+        recorded->local_bytes > MAX(r->engine.scratch_limit / SEGMENTS_IN_SCRATCH, SEGMENT_LEAST_LOCAL_BYTES))
         recorder_release(r, s);
 }
 
 void recorder_acquire(recorder *r, stream *s) {
-    pthread_mutex_lock(&s->lock);
+    stream_lock(s);
     s->not_before = r->number + 1;
-    pthread_mutex_unlock(&s->lock);
+    stream_unlock(s);
 }
 
 void recorder_flush(recorder *r) {
-    for (stream *s = r->streams; s < r->streams + r->stream_count; s++) {
-        pthread_mutex_lock(&s->lock);
+    for (stream *s = r->streams; s < r->streams + r->device->core_count; s++) {
+        stream_lock(s);
         recorder_release(r, s);
-        pthread_mutex_unlock(&s->lock);
+        stream_unlock(s);
     }
     pthread_mutex_lock(&r->lock);
     dispatch(r);

@@ -9,15 +9,25 @@
 #include "backend/opencl/segment.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 
 /* What one team has submitted, and has not yet been put in a batch. */
 typedef struct stream {
-    _Alignas(128) pthread_mutex_t lock;
-    segment segment;
-    uint64_t not_before; /* the first batch that it may join */
-    uint32_t stores;     /* scalar stores since its last other operation */
+    _Alignas(128) atomic_bool busy; /* a lock that only a flush ever contends for */
+    segment *segment;               /* NULL if nothing is waiting */
+    uint64_t not_before;            /* the first batch that it may join */
+    uint32_t stores;                /* scalar stores since its last other operation */
 } stream;
+
+static inline void stream_lock(stream *s) {
+    while (atomic_exchange_explicit(&s->busy, true, memory_order_acquire))
+        sched_yield();
+}
+
+static inline void stream_unlock(stream *s) {
+    atomic_store_explicit(&s->busy, false, memory_order_release);
+}
 
 /* A task of the open batch. */
 typedef struct batch_entry {
@@ -35,8 +45,11 @@ typedef struct batch {
 } batch;
 
 typedef struct recorder {
+    const ascsim_device *device;
     stream *streams;
-    size_t stream_count;
+
+    pthread_mutex_t spares_lock;
+    segment *spares; /* the last one used is first, since it is still in a cache */
 
     pthread_mutex_t lock; /* over the rest */
     engine engine;
@@ -51,7 +64,7 @@ bool recorder_open(recorder *r, const ascsim_device *device, const processor *p,
 void recorder_close(recorder *r);
 
 /* For these two, the caller holds the stream's lock. */
-void recorder_add(recorder *r, stream *s, const uop *op, const region *regions, int region_count);
+void recorder_add(recorder *r, stream *s, const uop *op, const footprint *f);
 void recorder_release(recorder *r, stream *s);
 
 void recorder_acquire(recorder *r, stream *s);

@@ -1,25 +1,20 @@
-/* Recording: each micro-operation becomes a task, and its regions become plain ranges of bytes. */
+/* Recording: each micro-operation becomes a task, and its regions become accesses. */
 #include "backend/opencl/segment.h"
 
+#include "backend/opencl/merge.h"
 #include "runtime/device.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum {
-    MAX_EXACT_RUNS = 64
+    MAX_WHOLE_RUNS = 256
 };
 
-void *list_grow(void *items, size_t *room, size_t needed, size_t size) {
-    uint8_t *grown = must(realloc(items, 2 * needed * size));
-    memset(grown + *room * size, 0, (2 * needed - *room) * size);
-    *room = 2 * needed;
-    return grown;
+static bool holds(const area *a, uint64_t address) {
+    return address - a->first < a->end - a->first;
 }
 
 static uint32_t area_of(segment *s, uint64_t address) {
     for (size_t i = s->areas.count; i--;)
-        if (address - s->areas.items[i].first < s->areas.items[i].end - s->areas.items[i].first)
+        if (holds(&s->areas.items[i], address))
             return (uint32_t)i;
     const allocation *holder = memory_before(s->device, address);
     area *added = EXTEND(s->areas, 1);
@@ -40,70 +35,72 @@ task *segment_add_task(segment *s, const uop *op, uint64_t bytes) {
     return t;
 }
 
-void segment_add_access(segment *s, task_access access) {
-    *EXTEND(s->accesses, 1) = access;
-    s->tasks.items[s->tasks.count - 1].end_access++;
-}
-
-/* Folds into the run every loop that leaves no gap, and keeps the rest. */
-static uint64_t fold_loops(const region *r, uop_loops *loops, int64_t *stride) {
-    uint64_t run = r->run;
-    uint32_t folded = 0;
-    for (uint32_t d = 0; d < r->loops.dims; d++)
-        if (!(folded >> d & 1) && (r->loops.count[d] == 1 || (uint64_t)r->stride[d] <= run)) {
-            run += (r->loops.count[d] - 1) * (uint64_t)r->stride[d];
-            folded |= 1u << d;
-            d = UINT32_MAX;
-        }
-    loops->dims = 0;
-    for (uint32_t d = 0; d < r->loops.dims; d++)
-        if (!(folded >> d & 1)) {
-            stride[loops->dims] = r->stride[d];
-            loops->count[loops->dims++] = r->loops.count[d];
-        }
-    return run;
-}
-
-/* Adds a write as the ranges that it replaces, unless there are too many. */
-static bool add_whole_write(segment *s, const region *r, uint32_t area_index) {
-    uop_loops loops;
-    int64_t stride[UOP_DIMS];
-    uint64_t run = fold_loops(r, &loops, stride), runs = loops_total(&loops);
-    if (runs > MAX_EXACT_RUNS)
+/* Adds a write as the runs that it replaces, unless there are too many. */
+static bool add_whole_write(segment *s, task *t, task_access write) {
+    const shape all = write.shape;
+    uint64_t run = all.stride ? all.run : all.end - all.first, stride = all.stride ? all.stride : run;
+    if (all.end - all.first > MAX_WHOLE_RUNS * stride)
         return false;
-    for (uint64_t i = 0; i < runs; i++) {
-        uint64_t first = r->address + (uint64_t)loops_offset(&loops, stride, i);
-        segment_add_access(
-            s, (task_access){first, first + run, area_index, r->operand, ACCESS_WRITE | ACCESS_WHOLE});
+    write.flags |= ACCESS_WHOLE;
+    for (uint64_t first = all.first; first < all.end; first += stride) {
+        write.shape = (shape){first, first + run};
+        segment_add_access(s, t, write);
+        s->local_bytes += run;
     }
-    s->local_bytes += runs * run;
     return true;
 }
 
-void segment_record(segment *s, const uop *op, const region *regions, int region_count) {
-    uint64_t largest = 1;
-    for (const region *r = regions; r < regions + region_count; r++)
-        largest = MAX(largest, r->run * loops_total(&r->loops));
-    segment_add_task(s, op, largest);
-    for (const region *r = regions; r < regions + region_count; r++) {
-        byte_span span = region_span(r);
-        uint64_t first = r->address + (uint64_t)span.first, end = r->address + (uint64_t)span.end;
-        uint32_t index = area_of(s, first);
-        area *a = &s->areas.items[index];
+/* Whether the operation fills one stretch of a local buffer from one source. */
+static bool is_load(const footprint *f) {
+    return f->count == 2 && f->regions[0].access == ACCESS_WRITE && f->exact[0] && !f->shapes[0].stride &&
+           f->regions[1].access == ACCESS_READ;
+}
+
+/* Joins a load to the last one, if it carries on its destination from the same source. */
+static bool extend_last(segment *s, const uop *op, const footprint *f) {
+    task *last = &s->tasks.items[s->tasks.count - 1];
+    task_access *write = &s->accesses.items[last->first_access], *read = write + 1;
+    const shape *to = &f->shapes[0], *from = &f->shapes[1];
+    const area *source = &s->areas.items[read->area];
+    shape reads = {MIN(read->shape.first, from->first), MAX(read->shape.end, from->end)};
+    bool adjoins = from->first <= read->shape.end && read->shape.first <= from->end;
+    if (to->first != write->shape.end || !holds(source, from->first) || (source->on_chip && !adjoins) ||
+        (reads.first < to->end && write->shape.first < reads.end) ||
+        !merge_records(task_record(s, last), s->last_members, op))
+        return false;
+    write->shape.end = to->end;
+    read->shape = reads;
+    s->local_bytes += to->end - to->first;
+    s->moved_bytes += f->largest;
+    last->choice = routine_choose(task_record(s, last), ++s->last_members * f->largest);
+    return true;
+}
+
+void segment_record(segment *s, const uop *op, const footprint *f) {
+    bool load = is_load(f);
+    if (load && s->last_members && extend_last(s, op, f))
+        return;
+    task *t = segment_add_task(s, op, f->largest);
+    for (int i = 0; i < f->count; i++) {
+        const region *r = &f->regions[i];
+        task_access access = {f->shapes[i], area_of(s, f->shapes[i].first), r->operand, r->access};
+        area *a = &s->areas.items[access.area];
         a->written |= r->access & ACCESS_WRITE;
         /* A serial operation may read what it has just written, so its operands must stay together. */
-        bool whole = a->on_chip && r->access == ACCESS_WRITE && !r->masked && !r->approximate &&
-                     !(op->flags & UOP_SERIAL);
-        if (!whole || !add_whole_write(s, r, index))
-            segment_add_access(s, (task_access){first, end, index, r->operand, r->access});
+        bool whole = a->on_chip && r->access == ACCESS_WRITE && f->exact[i] && !(op->flags & UOP_SERIAL);
+        if (!whole || !add_whole_write(s, t, access))
+            segment_add_access(s, t, access);
     }
+    s->last_members = load && s->accesses.items[t->first_access].flags & ACCESS_WHOLE;
 }
 
 void segment_clear(segment *s) {
     for (size_t i = 0; i < s->areas.count; i++)
         s->areas.items[i].ranges.count = 0;
-    s->records.count = s->tasks.count = s->accesses.count = s->areas.count = s->scratch_ranges.count = 0;
-    s->local_bytes = s->moved_bytes = s->scratch_bytes = s->levels = 0;
+    s->records.count = s->tasks.count = s->accesses.count = s->areas.count = 0;
+    s->webs.count = s->scratch_ranges.count = 0;
+    s->local_bytes = s->moved_bytes = s->scratch_bytes = 0;
+    s->last_members = s->levels = s->chained_count = 0;
 }
 
 void segment_destroy(segment *s) {
@@ -115,4 +112,5 @@ void segment_destroy(segment *s) {
     free(s->areas.items);
     free(s->webs.items);
     free(s->scratch_ranges.items);
+    free(s);
 }

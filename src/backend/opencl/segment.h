@@ -8,9 +8,10 @@
 #define OPENCL_SEGMENT_H
 
 #include "backend/opencl/kernels/task.h"
+#include "backend/opencl/list.h"
 #include "backend/opencl/ranges.h"
 #include "backend/opencl/routine.h"
-#include "uop/region.h"
+#include "backend/opencl/shape.h"
 
 #include <ascsim/device.h>
 
@@ -18,9 +19,7 @@
 #define SCRATCH ((uint64_t)1 << 62)
 
 enum {
-    SEGMENT_RECORD_BYTES = 1 << 20,
-    SEGMENT_ACCESSES = 1 << 16,
-    ACCESS_WHOLE = 4 /* with ACCESS_WRITE alone: every byte of the range is replaced */
+    ACCESS_WHOLE = 4 /* with ACCESS_WRITE alone: every byte from first to end is replaced */
 };
 
 /* An allocation that the segment touches. */
@@ -31,7 +30,7 @@ typedef struct area {
 } area;
 
 typedef struct task_access {
-    uint64_t first, end;
+    shape shape;
     uint32_t area;
     uint8_t operand, flags;
 } task_access;
@@ -45,27 +44,19 @@ typedef struct task {
     uint32_t web[UOP_OPERANDS];
 } task;
 
+enum {
+    NO_WEB,
+    HOME_WEB /* what stays where the kernel put it */
+};
+
 /* Writes and the reads that see them, joined until no read sees two webs. */
 typedef struct web {
     uint32_t parent;
-    uint64_t first, end, shift;
+    bool joined, updated,
+        overlaps;   /* it has several writes; one that is not whole; two whole ones may meet */
+    uint64_t shift; /* from home to its place; 0 if it stays */
+    range extent;
 } web;
-
-/* An array that keeps its room when emptied. */
-#define LIST(type)                                                                                           \
-    struct {                                                                                                 \
-        type *items;                                                                                         \
-        size_t count, room;                                                                                  \
-    }
-
-/* Appends `more` elements, and yields the address of the first. Room that is new holds zeros. */
-#define EXTEND(list, more)                                                                                   \
-    (UNLIKELY((list).count + (more) > (list).room)                                                           \
-         ? (list).items = list_grow((list).items, &(list).room, (list).count + (more), sizeof *(list).items) \
-         : NULL,                                                                                             \
-     (list).count += (more), (list).items + (list).count - (more))
-
-void *list_grow(void *items, size_t *room, size_t needed, size_t size);
 
 typedef struct segment {
     const ascsim_device *device;
@@ -73,27 +64,41 @@ typedef struct segment {
     LIST(task) tasks;
     LIST(task_access) accesses;
     LIST(area) areas;
-    uint64_t local_bytes; /* replaced in local buffers: about the scratch memory that renaming will need */
-    uint64_t moved_bytes; /* a measure of the work */
+    uint32_t last_members; /* how many operations the last task stands for; 0 if no more can join it */
+    uint64_t local_bytes;  /* replaced in local buffers: about the scratch memory that renaming will need */
+    uint64_t moved_bytes;  /* a measure of the work */
 
     /* The plan. */
     LIST(web) webs;
     range_map scratch_ranges;
     uint64_t scratch_bytes;
-    uint32_t levels;
+    uint32_t levels, chained_count;
+
+    struct segment *next_spare;
 } segment;
 
 static inline uop *task_record(const segment *s, const task *t) {
     return (uop *)(s->records.items + t->record);
 }
 
-void segment_record(segment *s, const uop *op, const region *regions, int region_count);
+#define FOR_EACH_TASK(t, s) for (task *t = (s)->tasks.items; t != (s)->tasks.items + (s)->tasks.count; t++)
+#define FOR_EACH_ACCESS(a, s, t)                                                                             \
+    for (task_access *a = (s)->accesses.items + (t)->first_access,                                           \
+                     *a##_end = (s)->accesses.items + (t)->end_access;                                       \
+         a != a##_end; a++)
 
-/* Adds a task without accesses, and returns it. */
+void segment_record(segment *s, const uop *op, const footprint *f);
+
+/* Adds a task without accesses. `bytes` is the size of its largest region. */
 task *segment_add_task(segment *s, const uop *op, uint64_t bytes);
-void segment_add_access(segment *s, task_access access);
 
-/* Does nothing if it would need more than `scratch_limit` bytes. */
+static inline void segment_add_access(segment *s, task *last, task_access access) {
+    *EXTEND(s->accesses, 1) = access;
+    last->end_access++;
+}
+
+/* Gives each operand of each task a root web. None moves if that would take more than `scratch_limit` bytes.
+ */
 void segment_rename(segment *s, uint64_t scratch_limit);
 void segment_assign_levels(segment *s);
 

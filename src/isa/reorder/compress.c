@@ -21,8 +21,8 @@ static bool issue(const instruction *in, uop_compress *op, ascsim_tensor dst, as
     uint64_t pattern_bytes =
         op->period ? 0 : (uint64_t)(op->rows - !op->tail) * op->pattern_step + (op->length + 7) / 8;
     bool overlap = tensors_overlap(dst, bytes, src, source_bytes(op));
-    op->in_place = overlap || tensors_overlap(dst, bytes, pattern, pattern_bytes);
-    op->head.flags = op->in_place || !op->period ? UOP_SERIAL : 0;
+    op->overwrites_pattern = tensors_overlap(dst, bytes, pattern, pattern_bytes);
+    op->head.flags = overlap || !op->period ? UOP_SERIAL : 0;
     ISSUE(in, op, dst, src, pattern);
     return overlap;
 }

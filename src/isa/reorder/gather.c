@@ -186,8 +186,13 @@ static void issue(indexed_move *move) {
     uint64_t bytes = walked_bytes(&op->active, op->steps, op->size);
     uint64_t offset_bytes = ((uint64_t)op->active.repeats * op->active.per_repeat + op->active.tail) * 4;
     bool overlap = tensors_overlap(move->walked, bytes, hull, hull_bytes);
-    op->in_place = overlap || tensors_overlap(scatter ? hull : move->walked, scatter ? hull_bytes : bytes,
-                                              move->offsets, offset_bytes);
+    bool on_offsets = tensors_overlap(scatter ? hull : move->walked, scatter ? hull_bytes : bytes,
+                                      move->offsets, offset_bytes);
+    op->in_place = overlap || on_offsets;
+    if (on_offsets && !scatter &&
+        feeds_stream(move->walked, op->steps, move->offsets, op->active.per_repeat * 4,
+                     lanes_repeats(&op->active)))
+        report_feedback(in);
     if (in->core->device->checks && (scatter || overlap))
         check_picks(move, overlap);
     op->head.flags = scatter || op->in_place || repeats_may_collide(&op->active, op->steps) ? UOP_SERIAL : 0;

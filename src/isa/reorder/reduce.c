@@ -69,10 +69,9 @@ static bool feeds_back(const uop_reduce *op, int64_t dst_offset) {
         return false;
     uint32_t size = reduce_bits(op) / 8, result = reduce_result_bytes(op);
     for (uint32_t repeat = 0; repeat + 1 < lanes_repeats(&op->active); repeat++)
-        for (uint32_t i = 0; i * op->group < op->active.per_repeat; i++)
-            if (reduce_writes(op, repeat, i * op->group) &&
-                used_after(&op->active, op->steps, size, repeat,
-                           dst_offset + (int64_t)repeat * op->dst_step + i * result))
+        for (uint64_t written = reduce_written_groups(op, repeat); written; written &= written - 1)
+            if (used_after(&op->active, op->steps, size, repeat,
+                           dst_offset + (int64_t)repeat * op->dst_step + __builtin_ctzll(written) * result))
                 return true;
     return false;
 }

@@ -99,7 +99,9 @@ void ascsim_proposal_extract(ascsim_site at, ascsim_tensor dst, ascsim_tensor sr
     if (!reorder_begin(&in, at, "ProposalExtract", API_ProposalExtract))
         return;
     uint32_t elements = check_field_move(&in, dst, src, repeats, field) * PROPOSAL_ELEMENTS;
-    if (pick_periodic(&in, dst, src, elements, PROPOSAL_ELEMENTS, (uint32_t)field) && distance(src, dst) > 0)
+    /* A source that only runs on into the destination is reported as leaving its tensor. */
+    bool ahead = distance(src, dst) > 0 && distance(src, dst) < src.bytes;
+    if (pick_periodic(&in, dst, src, elements, PROPOSAL_ELEMENTS, (uint32_t)field) && ahead)
         report_shared_memory(&in);
 }
 

@@ -12,8 +12,8 @@ typedef struct uop_compress {
     /* Elements phase, phase + period and so on of each row are chosen. With a period of 0, element i is
      * chosen if bit i of the row's pattern is set. */
     uint32_t period, phase, pattern_step;
-    uint32_t in_place; /* whether the destination may overlap another operand */
-    uint64_t kept;     /* how many elements are chosen */
+    uint32_t overwrites_pattern; /* whether it may */
+    uint64_t kept;               /* how many elements are chosen */
 } uop_compress;
 
 static inline uint32_t compress_row_length(const uop_compress *op, uint32_t row) {

@@ -4,20 +4,11 @@
 
 /* The results that get written, as the lanes of a shorter repeat. */
 static vector_lanes written_results(const uop_reduce *op) {
-    uint32_t shift = (uint32_t)__builtin_ctz(op->group), groups = op->active.per_repeat >> shift;
-    vector_lanes results = {groups, lanes_repeats(&op->active), .full = true, .mask = {low_bits(groups)}};
-    if (op->fills_empty || groups == 1)
-        return results;
-    if (op->active.full) {
-        uint32_t tail = (op->active.tail + op->group - 1) >> shift;
-        results.tail = tail & (groups - 1);
-        results.repeats -= results.tail != 0;
-        return results;
-    }
-    for (uint32_t i = 0; i < groups; i++)
-        results.mask[0] ^= (uint64_t)!reduce_writes(op, 0, i << shift) << i;
-    results.full = results.mask[0] == low_bits(groups);
-    return results;
+    uint32_t groups = op->active.per_repeat >> __builtin_ctz(op->group), repeats = lanes_repeats(&op->active);
+    uint64_t last = reduce_written_groups(op, repeats - 1), all = low_bits(groups);
+    if (op->active.tail && last != all)
+        return (vector_lanes){groups, repeats - 1, 64 - leading_zeros64(last), .full = true, .mask = {all}};
+    return (vector_lanes){groups, repeats, .full = last == all, .mask = {last}};
 }
 
 int reduce_footprint(const uop_reduce *op, region *regions) {

@@ -75,12 +75,17 @@ static inline bool reduce_trails_source(const uop_reduce *op) {
            reduce_repeat_bytes(op) <= op->steps.repeat;
 }
 
-static inline bool reduce_writes(const uop_reduce *op, uint32_t repeat, uint32_t first) {
-    if (op->fills_empty || op->group == op->active.per_repeat)
-        return true;
-    return repeat < op->active.repeats
-               ? (op->active.mask[first / 64] >> (first % 64) & low_bits(op->group)) != 0
-               : first < op->active.tail;
+/* Bit i is set if the repeat writes its result i. */
+static inline uint64_t reduce_written_groups(const uop_reduce *op, uint32_t repeat) {
+    uint32_t shift = 63 - leading_zeros64(op->group), groups = op->active.per_repeat >> shift;
+    if (repeat >= op->active.repeats && !op->fills_empty)
+        return low_bits((op->active.tail + op->group - 1) >> shift);
+    if (op->active.full || op->fills_empty || groups == 1)
+        return low_bits(groups);
+    uint64_t written = 0;
+    for (uint32_t i = 0, first = 0; i < groups; i++, first += op->group)
+        written |= (uint64_t)((op->active.mask[first / 64] >> (first % 64) & low_bits(op->group)) != 0) << i;
+    return written;
 }
 
 /* What an inactive element counts as: 0, or the extreme that loses every comparison. */
@@ -213,6 +218,7 @@ static inline void reduce_store_total(GLOBAL uint8_t *memory, const uop_reduce *
 static inline void reduce_one_repeat(GLOBAL uint8_t *memory, const uop_reduce *op, uint32_t repeat) {
     GLOBAL uint8_t *dst = memory + op->head.address[0] + (uint64_t)repeat * op->dst_step;
     uint32_t values[REPEAT_BYTES / 4], groups = op->active.per_repeat / op->group;
+    uint64_t written = reduce_written_groups(op, repeat);
     reduce_result result = {0, 0};
     for (uint32_t i = 0; i < groups; i++) {
         result = reduce_group(memory, op, repeat, 1, i * op->group);
@@ -220,7 +226,7 @@ static inline void reduce_one_repeat(GLOBAL uint8_t *memory, const uop_reduce *o
     }
     for (uint32_t i = 0; i < groups; i++) {
         result.value = values[i];
-        if (reduce_writes(op, repeat, i * op->group))
+        if (written >> i & 1)
             reduce_store(dst + i * reduce_result_bytes(op), op, result);
     }
 }

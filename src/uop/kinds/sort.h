@@ -33,7 +33,8 @@ static inline uint32_t sort_total(const uop_sort *op) {
 /* Keys are in the order of the scores. NaN is above infinity, and -0 equals 0. */
 static inline int32_t sort_key(uint32_t score, uint32_t bits) {
     int32_t infinity = bits == 16 ? 0x7C00 : 0x7F800000, magnitude = (int32_t)(score & low_bits(bits - 1));
-    return magnitude > infinity ? infinity + 1 : score >> (bits - 1) ? -magnitude : magnitude;
+    int32_t negative = -(int32_t)(score >> (bits - 1));
+    return magnitude > infinity ? infinity + 1 : (magnitude ^ negative) - negative;
 }
 
 static inline int32_t sort_key_at(GLOBAL const uint8_t *score, uint32_t bits) {

@@ -42,6 +42,7 @@ void knowledge_join(knowledge **place, knowledge *k);
 void knowledge_learn(knowledge **place, const vector_clock *clock, uint32_t owner, uint32_t cores);
 
 static inline void clock_join(vector_clock *into, const vector_clock *from) {
+#pragma GCC unroll 8
     for (int pipe = 0; pipe < ASCSIM_PIPE_COUNT; pipe++)
         into->done[pipe] = into->done[pipe] > from->done[pipe] ? into->done[pipe] : from->done[pipe];
     if (from->others && from->others != into->others)

@@ -1,15 +1,12 @@
 #include "check/races/history.h"
 
-#include "base/base.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    GROUP = 16,
     FIRST_CAPACITY = 32,
     LOCAL_CAPACITY = 4096,
-    GLOBAL_CAPACITY = 512 /* a stream through global memory never repeats, so it fills any history */
+    GLOBAL_CAPACITY = 256 /* a stream through global memory never repeats, so it fills any history */
 };
 
 static bool contains(const shape *outer, const shape *inner) {
@@ -23,17 +20,6 @@ uint64_t access_common_byte(const memory_access *a, const memory_access *b) {
         (b->traits & TRAIT_APPROXIMATE && !contains(&a->bytes, &b->bytes)))
         return NO_BYTE;
     return shape_common_byte(&a->bytes, &b->bytes);
-}
-
-/* Brings the ranges up to date with entry `index`, which is the last. */
-static inline void enclose(history *h, uint32_t index) {
-    history_entry *e = &h->entries[index];
-    uint64_t first = e->access.bytes.first, end = e->access.bytes.end;
-    e->group_first = index % GROUP ? MIN(e[-1].group_first, first) : first;
-    e->group_end = index % GROUP ? MAX(e[-1].group_end, end) : end;
-    h->first = index ? MIN(h->first, first) : first;
-    h->end = index ? MAX(h->end, end) : end;
-    h->latest = e->access.time;
 }
 
 /* Marks the entries that a later one repeats, by a time of 0, and returns how many others there are. */
@@ -55,7 +41,8 @@ static uint32_t mark_repeats(history *h) {
     return distinct;
 }
 
-static __attribute__((noinline)) void make_room(history *h, uint32_t limit) {
+void history_make_room(history *h, ascsim_space space) {
+    uint32_t limit = space == ASCSIM_GM ? GLOBAL_CAPACITY : LOCAL_CAPACITY;
     uint32_t distinct = mark_repeats(h), kept = 0;
     uint32_t surplus = distinct > limit / 2 ? distinct - limit / 2 : 0;
     for (uint32_t i = 0; i < h->count; i++) {
@@ -65,8 +52,8 @@ static __attribute__((noinline)) void make_room(history *h, uint32_t limit) {
             surplus--;
             continue;
         }
-        h->entries[kept] = h->entries[i];
-        enclose(h, kept++);
+        access_copy(&h->entries[kept].access, &h->entries[i].access);
+        history_enclose(h, kept++, &h->entries[i].access);
     }
     h->count = kept;
     if (h->capacity < limit && kept >= h->capacity / 4) {
@@ -75,20 +62,13 @@ static __attribute__((noinline)) void make_room(history *h, uint32_t limit) {
     }
 }
 
-void history_add(history *h, const memory_access *a) {
-    if (UNLIKELY(h->count == h->capacity))
-        make_room(h, a->space == ASCSIM_GM ? GLOBAL_CAPACITY : LOCAL_CAPACITY);
-    h->entries[h->count].access = *a;
-    enclose(h, h->count++);
-}
-
 void history_add_joined(history *h, const memory_access *a, uint64_t sealed) {
     memory_access *last = h->latest > sealed ? &h->entries[h->count - 1].access : NULL;
     if (last && same_origin(last, a) &&
         (shape_extend(&last->bytes, &a->bytes) ||
          (!last->bytes.dims && shape_pair(&last->bytes, &a->bytes)))) {
         last->time = a->time;
-        enclose(h, h->count - 1);
+        history_enclose(h, h->count - 1, last);
     } else {
         history_add(h, a);
     }
@@ -101,7 +81,7 @@ const memory_access *history_previous(const history *h, uint32_t *cursor, uint64
         if (e->access.time <= finished)
             break;
         if (bytes->end <= e->group_first || e->group_end <= bytes->first)
-            *cursor -= *cursor % GROUP;
+            *cursor -= *cursor % HISTORY_GROUP;
         else if (bytes->first < e->access.bytes.end && e->access.bytes.first < bytes->end)
             return &e->access;
     }

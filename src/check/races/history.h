@@ -2,9 +2,8 @@
 #ifndef CHECK_RACES_HISTORY_H
 #define CHECK_RACES_HISTORY_H
 
+#include "base/base.h"
 #include "check/races/shape.h"
-
-#include <ascsim/types.h>
 
 typedef enum access_trait {
     TRAIT_WRITE = 1 << 0,
@@ -42,6 +41,23 @@ static inline uint32_t spread(uint64_t key) {
     return (uint32_t)((key ^ key >> 32) * 0x9E3779B97F4A7C15u >> 32);
 }
 
+/* Most accesses have no loops, and so are copied in half the bytes. */
+static inline void access_copy(memory_access *to, const memory_access *from) {
+    to->time = from->time;
+    to->site.file = from->site.file;
+    to->site.line = from->site.line;
+    to->name = from->name;
+    to->block = from->block;
+    to->traits = from->traits;
+    to->fill = from->fill;
+    to->pipe = from->pipe;
+    to->space = from->space;
+    if (from->bytes.dims)
+        to->bytes = from->bytes;
+    else
+        shape_set_range(&to->bytes, from->bytes.first, from->bytes.run);
+}
+
 /* Whether two accesses come from the same call in the same block, in the same role. */
 static inline bool same_origin(const memory_access *a, const memory_access *b) {
     return a->site.line == b->site.line && a->site.file == b->site.file && a->name == b->name &&
@@ -60,6 +76,10 @@ static inline bool fill_alike(const memory_access *a, const memory_access *b) {
 /* The lowest byte that both are sure to touch, or NO_BYTE. */
 uint64_t access_common_byte(const memory_access *a, const memory_access *b);
 
+enum {
+    HISTORY_GROUP = 16
+};
+
 typedef struct history_entry {
     uint64_t group_first, group_end; /* around the entries from the start of its group up to itself */
     memory_access access;
@@ -73,7 +93,25 @@ typedef struct history {
     uint64_t latest, first, end; /* the time of the last entry, and the range around all of them */
 } history;
 
-void history_add(history *h, const memory_access *a);
+void history_make_room(history *h, ascsim_space space);
+
+/* Brings the ranges up to date with entry `index`, which is the last and holds `a`. */
+static inline void history_enclose(history *h, uint32_t index, const memory_access *a) {
+    history_entry *e = &h->entries[index];
+    uint64_t first = a->bytes.first, end = a->bytes.end;
+    e->group_first = index % HISTORY_GROUP ? MIN(e[-1].group_first, first) : first;
+    e->group_end = index % HISTORY_GROUP ? MAX(e[-1].group_end, end) : end;
+    h->first = index ? MIN(h->first, first) : first;
+    h->end = index ? MAX(h->end, end) : end;
+    h->latest = a->time;
+}
+
+static inline void history_add(history *h, const memory_access *a) {
+    if (UNLIKELY(h->count == h->capacity))
+        history_make_room(h, (ascsim_space)a->space);
+    access_copy(&h->entries[h->count].access, a);
+    history_enclose(h, h->count++, a);
+}
 
 /* As history_add, but joins `a` to the last entry if that is later than `sealed` and they fit together. */
 void history_add_joined(history *h, const memory_access *a, uint64_t sealed);

@@ -235,7 +235,7 @@ void ledger_add(watched_core *w, const memory_access *a, knowledge *known) {
     if (journal->settled > JOURNAL_LIMIT)
         ledger_flush(w);
     ledger_entry *e = reserve(journal, 1);
-    e->by.access = *a;
+    access_copy(&e->by.access, a);
     e->by.core_index = w->core->index;
     e->known = knowledge_share(known);
     e->number = ++w->entries_made;

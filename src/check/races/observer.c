@@ -36,7 +36,7 @@ static unsigned instruction_traits(const instruction *in) {
            (in->unit_flag == 3 ? TRAIT_UNIT_FLIPS : 0);
 }
 
-static void on_uop(watched_core *w, const event *e) {
+static __attribute__((noinline)) void on_uop(watched_core *w, const event *e) {
     const instruction *in = e->work.instruction;
     w->now += in->serial != w->serial;
     w->serial = in->serial;
@@ -82,7 +82,7 @@ static void track_uncached(watched_core *w, memory_access *a) {
     ledger_add(w, a, w->clocks[ASCSIM_PIPE_S].others);
 }
 
-static void on_scalar(watched_core *w, const event *e) {
+static __attribute__((noinline)) void on_scalar(watched_core *w, const event *e) {
     unsigned how = e->memory.access;
     memory_access a;
     a.time = ++w->now;
@@ -117,7 +117,7 @@ static void end_block(watched_core *w) {
     memset(w->first_store, 0, sizeof w->first_store);
 }
 
-static void begin_launch(race_checker *checker, const launch *l) {
+static __attribute__((noinline)) void begin_launch(race_checker *checker, const launch *l) {
     checker->base.wanted = EVENTS_OF_ORDER | (l->team_size > 2 ? 1u << EVENT_UOP_DONE : 0);
     checker->launch = l;
     checker->core_count = l->teams * l->team_size;
@@ -137,7 +137,7 @@ static void begin_launch(race_checker *checker, const launch *l) {
     }
 }
 
-static void end_launch(race_checker *checker) {
+static __attribute__((noinline)) void end_launch(race_checker *checker) {
     for (uint32_t i = 0; i < checker->core_count; i++)
         if (checker->running[i]->core->state != CORE_DONE)
             end_block(checker->running[i]);

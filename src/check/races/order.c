@@ -2,26 +2,32 @@
 #include "check/races/races.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* Adds to `into` all that has finished once `pipe` has done the work it was given up to `time`. */
-static void gather(watched_core *w, vector_clock *into, ascsim_pipe pipe, uint64_t time) {
-    if (pipe == ASCSIM_PIPE_ALL) {
-        for (int each = 0; each < ASCSIM_PIPE_COUNT; each++)
-            gather(w, into, (ascsim_pipe)each, time);
-        return;
-    }
-    clock_join(into, &w->clocks[pipe]);
-    into->done[pipe] = MAX(into->done[pipe], time);
+/* What has finished once `pipe` has done the work that it was given up to `time`. */
+static inline void take_snapshot(watched_core *w, vector_clock *into, ascsim_pipe pipe, uint64_t time) {
+    const vector_clock *clock = &w->clocks[pipe];
+    memcpy(into->done, clock->done, sizeof into->done);
+    into->done[pipe] = MAX(clock->done[pipe], time);
+    if (into->others != clock->others)
+        knowledge_assign(&into->others, clock->others);
     if (pipe == ASCSIM_PIPE_S)
         w->scalar_sealed = w->now;
 }
 
-/* The scalar pipe issues every instruction, so to hold it up is to hold up all. */
-static void hold(watched_core *w, ascsim_pipe pipe, const vector_clock *until) {
-    if (pipe != ASCSIM_PIPE_S && pipe != ASCSIM_PIPE_ALL) {
-        clock_join(&w->clocks[pipe], until);
-        return;
+/* The same, where `pipe` may be all of them. The caller drops the knowledge. */
+static vector_clock snapshot_of(watched_core *w, ascsim_pipe pipe, uint64_t time) {
+    vector_clock finished = {0};
+    take_snapshot(w, &finished, pipe == ASCSIM_PIPE_ALL ? ASCSIM_PIPE_S : pipe, time);
+    for (int each = 0; pipe == ASCSIM_PIPE_ALL && each < ASCSIM_PIPE_COUNT; each++) {
+        finished.done[each] = time;
+        if (w->clocks[each].others != finished.others)
+            knowledge_join(&finished.others, w->clocks[each].others);
     }
+    return finished;
+}
+
+static void hold_all(watched_core *w, const vector_clock *until) {
     vector_clock *scalar = &w->clocks[ASCSIM_PIPE_S];
     knowledge *before = knowledge_share(scalar->others);
     clock_join(scalar, until);
@@ -33,22 +39,29 @@ static void hold(watched_core *w, ascsim_pipe pipe, const vector_clock *until) {
     knowledge_drop(before);
 }
 
+/* The scalar pipe issues every instruction, so to hold it up is to hold up all. */
+static inline void hold(watched_core *w, ascsim_pipe pipe, const vector_clock *until) {
+    if (pipe == ASCSIM_PIPE_S || pipe == ASCSIM_PIPE_ALL)
+        hold_all(w, until);
+    else
+        clock_join(&w->clocks[pipe], until);
+}
+
 void order_after(watched_core *w, ascsim_pipe from, uint64_t time, ascsim_pipe to) {
-    vector_clock finished = {0};
-    gather(w, &finished, from, time);
+    vector_clock finished = snapshot_of(w, from, time);
     hold(w, to, &finished);
     knowledge_drop(finished.others);
 }
 
-static vector_clock *flag_of(watched_core *w, const event *e) {
-    vector_clock **ids = &w->flags[e->flag.from % ASCSIM_PIPE_COUNT][e->flag.to % ASCSIM_PIPE_COUNT];
+static inline vector_clock *flag_of(watched_core *w, const event *e) {
+    vector_clock **ids = &w->flags[e->flag.from][e->flag.to];
     if (UNLIKELY(!*ids))
         *ids = NEW(vector_clock, FLAG_IDS);
     return *ids + e->flag.id % FLAG_IDS;
 }
 
 void order_flag_set(watched_core *w, const event *e) {
-    gather(w, flag_of(w, e), e->flag.from, w->now);
+    take_snapshot(w, flag_of(w, e), e->flag.from, w->now);
 }
 
 void order_flag_wait(watched_core *w, const event *e) {
@@ -70,7 +83,7 @@ void order_signal(watched_core *w, const event *e) {
     token t = {.id = e->token.id, .time = w->now, .receivers = e->token.receivers, .pipe = e->pipe};
     if (!t.receivers)
         return;
-    gather(w, &t.clock, e->pipe, w->now);
+    t.clock = snapshot_of(w, e->pipe, w->now);
     if (!e->token.stays_on_core) {
         w->signalled = w->now;
         ledger_flush(w);

@@ -2,6 +2,7 @@
 #ifndef ASCSIM_ASCSIM_H
 #define ASCSIM_ASCSIM_H
 
+#include <ascsim/array.h>
 #include <ascsim/cube.h>
 #include <ascsim/device.h>
 #include <ascsim/diagnostics.h>

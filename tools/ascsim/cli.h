@@ -45,7 +45,7 @@ const cli_arguments *cli_parse(const cli_command *command, int argc, char **argv
 /* Prints "ascsim: error: ..." and returns EXIT_USAGE. */
 int cli_error(const char *format, ...) PRINTF_LIKE(1, 2);
 
-#define COMMAND(name) __attribute__((weak)) extern const cli_command name##_command;
+#define COMMAND(name) extern const cli_command name##_command;
 #define COMMANDS                                                                                             \
     COMMAND(run) COMMAND(compare) COMMAND(test) COMMAND(conform) COMMAND(products) COMMAND(devices)
 COMMANDS

@@ -8,7 +8,6 @@ static const cli_command *const commands[] = {COMMANDS};
 static void print_usage(FILE *out) {
     fputs("usage: ascsim COMMAND [OPTIONS] ...\n\nSimulates Ascend C kernels on a CPU or GPU.\n\n", out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (commands[i])
             fprintf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
     fputs(
         "\n`ascsim COMMAND --help` lists a command's options; `ascsim --version` prints the version.\n"
@@ -31,8 +30,6 @@ static int dispatch(int argc, char **argv) {
     }
     suggestion nearest = {.wanted = argv[1]};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (!commands[i])
-            continue;
         if (strcmp(commands[i]->name, argv[1]) == 0)
             return commands[i]->run(commands[i], argc - 1, argv + 1);
         suggestion_offer(&nearest, commands[i]->name);

@@ -11,17 +11,22 @@ static uint32_t read_element(core *c, uint64_t address, uint32_t bits, uint64_t 
     return (uint32_t)load_element(bytes, bits, bits == 4 ? index % 2 : 0);
 }
 
+/* For 8-bit data and narrower, the second channel: it shows the pad register's other lane. */
+static uint32_t shown_channel(const uop_img2col *op) {
+    return op->bits <= 8;
+}
+
 /* A map may be declared larger than L1, as long as the tile stays inside. */
 static journal_cell map_cell(core *c, const uop_img2col *op, uint32_t plane, int64_t y, int64_t x) {
     if (y < 0 || x < 0 || y >= op->height || x >= op->width)
-        return (journal_cell){op->pad & (uint32_t)low_bits(op->bits), CELL_PADDED};
+        return (journal_cell){op->pad >> shown_channel(op) * op->bits & (uint32_t)low_bits(op->bits), CELL_PADDED};
     uint64_t pixel_bytes = plane < op->planes ? BLOCK_BYTES : op->remainder * op->bits / 8;
     uint64_t offset = op->head.address[1] - c->base[ASCSIM_L1] + (uint64_t)plane * op->height * op->width * BLOCK_BYTES +
                       (uint64_t)(y * op->width + x) * pixel_bytes;
     offset = op->wrap ? offset % op->wrap : offset;
     if (offset >= c->profile->buffer_bytes[ASCSIM_L1])
         return (journal_cell){0, CELL_UNDEFINED};
-    return (journal_cell){read_element(c, c->base[ASCSIM_L1] + offset, op->bits, 0), CELL_REAL};
+    return (journal_cell){read_element(c, c->base[ASCSIM_L1] + offset, op->bits, shown_channel(op)), CELL_REAL};
 }
 
 /* The padded extent that windows reach along one axis, and at least the whole map. */
@@ -34,7 +39,7 @@ journal_cell *picture_take(core *c, const uop_img2col *op, journal_picture *p, s
     uint32_t rows = reached(op->m.size / op->out_width, op->stride_h, op->filter_h, op->dilation_h, op->top, op->height);
     uint32_t columns = reached(op->out_width, op->stride_w, op->filter_w, op->dilation_w, op->left, op->width);
     p->block = c->block;
-    p->channel = plane * c0;
+    p->channel = plane * c0 + shown_channel(op);
     p->height = op->height;
     p->width = op->width;
     p->filter_h = op->filter_h;

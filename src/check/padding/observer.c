@@ -159,8 +159,8 @@ static bool is_lossy(const load *l) {
 
 static void report_lossy(const load *l) {
     ascsim_value meant = meant_value(l);
-    finding *f = report(l->core, RULE_PAD_LOSSY, l->site, "Load3D pads with %s, not %s: %s loses bits of this pad value",
-                        describe_used(l).text, describe(meant).text, l->core->profile->id);
+    finding *f = report(l->core, RULE_PAD_LOSSY, l->site, "Load3D pads with %s, not %s: the product loses bits of this pad value",
+                        describe_used(l).text, describe(meant).text);
     const char *field = pad_field_for(l->pad->asked.dtype);
     finding_note(f, l->pad->origin.site, "%s stores 0x%" PRIX64 " here (profile field %s is %s)",
                  l->pad->writer == PAD_BY_SETTER ? "SetLoadDataPaddingValue" : "params.padValue", l->pad->bits,

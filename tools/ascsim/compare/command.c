@@ -32,7 +32,7 @@ static bool is_case(const char *path) {
 /* A case runs through `ascsim test`, whose processes write the journal. */
 static void prepare(contender *who, const cli_arguments *arguments) {
     if (is_case(arguments->operands[0])) {
-        WORDS_ADD(&who->command, "/proc/self/exe", "test", "--jobs", "1", "--", arguments->operands[0]);
+        WORDS_ADD(&who->command, "/proc/self/exe", "test", "--verbose", "--jobs", "1", "--", arguments->operands[0]);
         return;
     }
     build_request request = {arguments->operands, arguments->operand_count, arguments->compiler_flags, arguments->compiler_flag_count, who->name, true};

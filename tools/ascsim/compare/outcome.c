@@ -1,8 +1,8 @@
 /* Running the work once, and reading its journal and diagnostics. */
 #include "ascsim/compare/compare.h"
+#include "common/diagnostic_lines.h"
 
 #include <jansson.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -53,18 +53,15 @@ static void read_journal(outcome *o, const char *path) {
 }
 
 static void read_diagnostics(outcome *o) {
-    regex_t pattern;
-    regcomp(&pattern, "[^ \n][^\n]*:[0-9]+: (error|warning): [^\n]* \\[([a-z-]+)\\]$", REG_EXTENDED | REG_NEWLINE);
-    regmatch_t match[3];
-    for (const char *text = o->process.output; regexec(&pattern, text, 3, match, 0) == 0; text += match[0].rm_eo) {
-        words_format(&o->diagnostics, "%.*s", (int)(match[0].rm_eo - match[0].rm_so), text + match[0].rm_so);
+    diagnostic_line found;
+    for (const char *text = o->process.output; diagnostic_line_next(&text, &found);) {
+        words_format(&o->diagnostics, "%.*s", found.length, found.start);
         const char *line = o->diagnostics.items[o->diagnostics.count - 1];
-        if (!o->first_error && text[match[1].rm_so] == 'e')
+        if (!o->first_error && found.is_error)
             o->first_error = line;
-        if (!o->unsupported && strncmp(text + match[2].rm_so, "unsupported-", strlen("unsupported-")) == 0)
+        if (!o->unsupported && diagnostic_line_is_unsupported(&found))
             o->unsupported = line;
     }
-    regfree(&pattern);
 }
 
 /* JSON is also YAML, and quotes whatever the names hold. */

@@ -6,12 +6,24 @@
 #include <strings.h>
 #include <unistd.h>
 
+static const char *ascsim_rule_id(size_t index) {
+#define RULE(identifier, id, ...) id,
+    static const char *const ids[] = {
+#include "report/rules.def"
+        NULL};
+    return ids[index];
+}
+
 #define COMMON_KEYS "name products timeout inputs outputs diagnostics"
 #define OPERATOR_KEYS "op params"
 #define KERNEL_KEYS "kernel source defines includes flags type blocks args tiling tiling_key workspace"
 #define CASE_KEYS COMMON_KEYS " " OPERATOR_KEYS " " KERNEL_KEYS
 
-enum { DEFAULT_SECONDS = 300, MAX_BLOCKS = 65535, MAX_CASES = 10000 };
+enum {
+    DEFAULT_SECONDS = 300,
+    MAX_BLOCKS = 65535,
+    MAX_CASES = 10000
+};
 
 /* What a case does not say, the top of its file does. */
 static const yaml_node_t *setting(const test_case *c, const char *key) {
@@ -22,7 +34,8 @@ static const yaml_node_t *setting(const test_case *c, const char *key) {
 size_t case_count(document *doc) {
     if (!read_keys(doc, doc->root, "a case file", "format cases " CASE_KEYS))
         return 0;
-    const yaml_node_t *format = node_find(doc, doc->root, "format"), *cases = node_find(doc, doc->root, "cases");
+    const yaml_node_t *format = node_find(doc, doc->root, "format"),
+                      *cases = node_find(doc, doc->root, "cases");
     if (format && (!node_text(format) || strcmp(node_text(format), "1") != 0))
         return document_fail(doc, format, "this ascsim reads case format 1");
     if (cases && (cases->type != YAML_SEQUENCE_NODE || !node_length(cases) || node_length(cases) > MAX_CASES))
@@ -40,14 +53,19 @@ case_tensor *case_find(case_tensor *tensors, size_t count, const char *name) {
 /* With `as_ids`, each product is named by its profile's id. */
 static bool read_products(document *doc, const yaml_node_t *node, bool as_ids, words *products) {
     words names = {0};
-    bool ok = read_list(doc, node, "products", &names) && (!node || names.count || document_fail(doc, node, "products is empty"));
+    bool ok = read_list(doc, node, "products", &names) &&
+              (!node || names.count || document_fail(doc, node, "products is empty"));
     for (size_t i = 0; ok && i < names.count; i++) {
-        char *name = strpbrk(names.items[i], "/.") ? document_path(doc, names.items[i]) : text_copy(names.items[i]);
+        char *name =
+            strpbrk(names.items[i], "/.") ? document_path(doc, names.items[i]) : text_copy(names.items[i]);
         ascsim_error cause;
         ascsim_profile *profile = ascsim_profile_load(name, &cause);
-        ok = profile || document_fail(doc, node->type == YAML_SEQUENCE_NODE ? node_item(doc, node, i) : node, "%s", cause.message);
+        ok = profile || document_fail(doc, node->type == YAML_SEQUENCE_NODE ? node_item(doc, node, i) : node,
+                                      "%s", cause.message);
         if (ok)
-            words_add(products, as_ids || strcasecmp(name, ascsim_profile_id(profile)) == 0 ? ascsim_profile_id(profile) : name);
+            words_add(products, as_ids || strcasecmp(name, ascsim_profile_id(profile)) == 0
+                                    ? ascsim_profile_id(profile)
+                                    : name);
         ascsim_profile_free(profile);
         free(name);
     }
@@ -72,7 +90,8 @@ static bool read_diagnostic(document *doc, const yaml_node_t *node, expected_dia
     bool detailed = !node_text(node);
     if ((detailed && !read_keys(doc, node, "an expected diagnostic", "rule line products")) ||
         !read_text(doc, detailed ? node_find(doc, node, "rule") : node, "rule", &d->rule) ||
-        !read_count(doc, node_find(doc, node, "line"), "line", 1, &d->line) || !read_products(doc, node_find(doc, node, "products"), true, &d->products))
+        !read_count(doc, node_find(doc, node, "line"), "line", 1, &d->line) ||
+        !read_products(doc, node_find(doc, node, "products"), true, &d->products))
         return false;
     if (!d->rule)
         return document_fail(doc, node, "an expected diagnostic needs its rule");
@@ -89,7 +108,8 @@ static bool read_diagnostics(test_case *c) {
     const yaml_node_t *node = setting(c, "diagnostics");
     bool many = node && node->type == YAML_SEQUENCE_NODE;
     for (size_t i = 0; node && i < (many ? node_length(node) : 1); i++)
-        if (!read_diagnostic(c->doc, many ? node_item(c->doc, node, i) : node, APPEND(c->diagnostics, c->diagnostic_count)))
+        if (!read_diagnostic(c->doc, many ? node_item(c->doc, node, i) : node,
+                             APPEND(c->diagnostics, c->diagnostic_count)))
             return false;
     return true;
 }
@@ -100,7 +120,8 @@ static bool read_prefixed(test_case *c, const char *key, const char *prefix, boo
     bool ok = read_list(c->doc, setting(c, key), key, &items);
     for (size_t i = 0; ok && i < items.count; i++) {
         char *item = paths ? document_path(c->doc, items.items[i]) : text_copy(items.items[i]);
-        ok = !paths || access(item, R_OK) == 0 || document_fail(c->doc, setting(c, key), "%s: cannot read it", item);
+        ok = !paths || access(item, R_OK) == 0 ||
+             document_fail(c->doc, setting(c, key), "%s: cannot read it", item);
         words_format(list, "%s%s", prefix, item);
         free(item);
     }
@@ -143,12 +164,15 @@ static bool check_arguments(test_case *c) {
         for (size_t n = 0; n < names.count; n++)
             suggestion_offer(&nearest, names.items[n]);
         ascsim_value unused;
-        ok = words_have(&names, word) || strcmp(word, "null") == 0 || strcmp(word, "workspace") == 0 || text_to_bool(word, &(bool){0}) ||
-             ascsim_value_parse(ASCSIM_DOUBLE, word, &unused, NULL) ||
-             document_fail(c->doc, node, "the argument '%s' is no input, output, number, tiling, workspace or null%s", word, suggestion_text(&nearest));
+        ok = words_have(&names, word) || strcmp(word, "null") == 0 || strcmp(word, "workspace") == 0 ||
+             text_to_bool(word, &(bool){0}) || ascsim_value_parse(ASCSIM_DOUBLE, word, &unused, NULL) ||
+             document_fail(c->doc, node,
+                           "the argument '%s' is no input, output, number, tiling, workspace or null%s", word,
+                           suggestion_text(&nearest));
     }
     for (size_t i = 0; ok && i < names.count; i++)
-        ok = words_have(&c->arguments, names.items[i]) || document_fail(c->doc, node, "args does not pass '%s' to the kernel", names.items[i]);
+        ok = words_have(&c->arguments, names.items[i]) ||
+             document_fail(c->doc, node, "args does not pass '%s' to the kernel", names.items[i]);
     words_free(&names);
     return ok;
 }
@@ -159,7 +183,10 @@ static bool check_kernel_outputs(test_case *c) {
         if (input)
             t->dtype = input->dtype;
         else if (!t->dtype || (!t->array.data && !t->array.rank))
-            return document_fail(c->doc, t->node, "the output %s needs expected data, or its dtype and shape; a kernel has no built-in reference", t->name);
+            return document_fail(c->doc, t->node,
+                                 "the output %s needs expected data, or its dtype and shape; a kernel has no "
+                                 "built-in reference",
+                                 t->name);
     }
     return true;
 }
@@ -168,13 +195,18 @@ static bool read_kernel(test_case *c) {
     c->blocks = 1;
     if (!setting(c, "source"))
         return document_fail(c->doc, setting(c, "kernel"), "a kernel needs its source file");
-    bool ok = read_text(c->doc, setting(c, "kernel"), "kernel", &c->kernel) && read_prefixed(c, "source", "", true, &c->sources) &&
-              read_defines(c) && read_prefixed(c, "includes", "-I", true, &c->flags) && read_prefixed(c, "flags", "", false, &c->flags) &&
-              read_prefixed(c, "type", "--kernel-type=", false, &c->flags) && read_prefixed(c, "tiling_key", "--tiling-key=", false, &c->flags) &&
-              read_count(c->doc, setting(c, "blocks"), "blocks", 1, &c->blocks) && read_count(c->doc, setting(c, "workspace"), "workspace", 0, &c->workspace) &&
+    bool ok = read_text(c->doc, setting(c, "kernel"), "kernel", &c->kernel) &&
+              read_prefixed(c, "source", "", true, &c->sources) && read_defines(c) &&
+              read_prefixed(c, "includes", "-I", true, &c->flags) &&
+              read_prefixed(c, "flags", "", false, &c->flags) &&
+              read_prefixed(c, "type", "--kernel-type=", false, &c->flags) &&
+              read_prefixed(c, "tiling_key", "--tiling-key=", false, &c->flags) &&
+              read_count(c->doc, setting(c, "blocks"), "blocks", 1, &c->blocks) &&
+              read_count(c->doc, setting(c, "workspace"), "workspace", 0, &c->workspace) &&
               (!setting(c, "tiling") || read_tiling(c->doc, setting(c, "tiling"), &c->tiling));
     if (ok && (c->blocks > MAX_BLOCKS || !c->sources.count))
-        return document_fail(c->doc, c->node, "a kernel needs a source file, and at most %d blocks", MAX_BLOCKS);
+        return document_fail(c->doc, c->node, "a kernel needs a source file, and at most %d blocks",
+                             MAX_BLOCKS);
     return ok && check_arguments(c) && check_kernel_outputs(c);
 }
 
@@ -183,7 +215,9 @@ static bool refuse_keys(test_case *c, const char *keys, const char *kind) {
     words_split(&list, "", keys);
     bool ok = true;
     for (size_t i = 0; ok && i < list.count; i++)
-        ok = !setting(c, list.items[i]) || document_fail(c->doc, setting(c, list.items[i]), "%s does not apply to a case with %s", list.items[i], kind);
+        ok = !setting(c, list.items[i]) ||
+             document_fail(c->doc, setting(c, list.items[i]), "%s does not apply to a case with %s",
+                           list.items[i], kind);
     words_free(&list);
     return ok;
 }
@@ -193,7 +227,9 @@ static bool read_name(test_case *c, size_t index) {
     if (!read_text(c->doc, node_find(c->doc, c->node, "name"), "name", &name))
         return false;
     int stem = (int)(ending ? (size_t)(ending - file) : strlen(file));
-    c->name = name ? text_copy(name) : c->node == c->doc->root ? text_format("%.*s", stem, file) : text_format("%.*s %zu", stem, file, index + 1);
+    c->name = name                      ? text_copy(name)
+              : c->node == c->doc->root ? text_format("%.*s", stem, file)
+                                        : text_format("%.*s %zu", stem, file, index + 1);
     return true;
 }
 
@@ -207,10 +243,13 @@ bool case_read(document *doc, size_t index, test_case *c) {
     for (size_t i = 0; c->all_products && ascsim_product_id(i); i++)
         words_add(&c->products, ascsim_product_id(i));
     if (!op && !setting(c, "kernel"))
-        return document_fail(doc, c->node, "a case needs `op`, an operator of ascsim, or `kernel`, a function of yours");
+        return document_fail(doc, c->node,
+                             "a case needs `op`, an operator of ascsim, or `kernel`, a function of yours");
     return read_name(c, index) && refuse_keys(c, op ? KERNEL_KEYS : OPERATOR_KEYS, op ? "op" : "kernel") &&
-           (c->all_products || read_products(doc, products, false, &c->products)) && read_real(doc, setting(c, "timeout"), "timeout", 0.001, &c->seconds) &&
-           read_diagnostics(c) && read_tensors(c, "inputs", &c->inputs, &c->input_count) && read_tensors(c, "outputs", &c->outputs, &c->output_count) &&
+           (c->all_products || read_products(doc, products, false, &c->products)) &&
+           read_real(doc, setting(c, "timeout"), "timeout", 0.001, &c->seconds) && read_diagnostics(c) &&
+           read_tensors(c, "inputs", &c->inputs, &c->input_count) &&
+           read_tensors(c, "outputs", &c->outputs, &c->output_count) &&
            (op ? operator_read(c, op, setting(c, "params")) : read_kernel(c));
 }
 

@@ -1,7 +1,12 @@
+/* A fiber is made with ucontext, and switched with _longjmp, which needs no system call. The fortified _longjmp
+ * refuses to change stacks. */
+#undef _FORTIFY_SOURCE
+
 #include "runtime/fiber.h"
 
 #include "base/base.h"
 
+#include <setjmp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -23,7 +28,9 @@ enum {
 };
 
 struct fiber {
-    ucontext_t inside, outside;
+    ucontext_t first;
+    jmp_buf start, inside, outside;
+    bool has_start, suspended;
     char *mapping;
     void (*entry)(void);
     const void *outer_stack;
@@ -46,40 +53,54 @@ void fiber_destroy(fiber *f) {
     free(f);
 }
 
+/* This frame lasts as long as the fiber, which returns to it for each new piece of work. */
 static void trampoline(void) {
-    fiber *f = entering;
+    fiber *volatile f = entering;
+    f->has_start = true;
+    _setjmp(f->start);
     SWITCH_END(NULL, &f->outer_stack, &f->outer_size);
     f->entry();
 }
 
+static __attribute__((noreturn)) void enter_first_time(fiber *f) {
+    entering = f;
+    getcontext(&f->first);
+    f->first.uc_stack = (stack_t){.ss_sp = f->mapping + GUARD_BYTES, .ss_size = STACK_BYTES};
+    makecontext(&f->first, trampoline, 0);
+    setcontext(&f->first);
+    abort();
+}
+
 void fiber_prepare(fiber *f, void (*entry)(void)) {
     f->entry = entry;
+    f->suspended = false;
     /* A core that was ended early has left its frames marked. */
     IF_PRESENT(__asan_unpoison_memory_region, f->mapping + GUARD_BYTES, STACK_BYTES);
-    getcontext(&f->inside);
-    f->inside.uc_stack = (stack_t){.ss_sp = f->mapping + GUARD_BYTES, .ss_size = STACK_BYTES};
-    makecontext(&f->inside, trampoline, 0);
 }
 
 void fiber_enter(fiber *f) {
     void *saved = NULL;
-    entering = f;
     SWITCH_BEGIN(&saved, f->mapping + GUARD_BYTES, STACK_BYTES);
-    swapcontext(&f->outside, &f->inside);
+    if (!_setjmp(f->outside)) {
+        if (!f->has_start)
+            enter_first_time(f);
+        _longjmp(f->suspended ? f->inside : f->start, 1);
+    }
     SWITCH_END(saved, NULL, NULL);
 }
 
 void fiber_leave(fiber *f) {
     void *saved = NULL;
+    f->suspended = true;
     SWITCH_BEGIN(&saved, f->outer_stack, f->outer_size);
-    swapcontext(&f->inside, &f->outside);
+    if (!_setjmp(f->inside))
+        _longjmp(f->outside, 1);
     SWITCH_END(saved, &f->outer_stack, &f->outer_size);
 }
 
 void fiber_exit(fiber *f) {
     SWITCH_BEGIN(NULL, f->outer_stack, f->outer_size);
-    setcontext(&f->outside);
-    abort();
+    _longjmp(f->outside, 1);
 }
 
 const void *fiber_stack_end(const fiber *f) {

@@ -14,16 +14,54 @@ struct Loan : ascsim_loan {
     ~Loan() { ascsim_loan_end(this); }
 };
 
+/* An ascsim_tensor field by field, which compilers keep in registers; the C structure they copy through memory. */
+class Place {
+public:
+    Place(ascsim_tensor raw, ascsim_dtype dtype)
+        : data_(raw.data), extent_(raw.bytes), kind_(dtype | raw.space << 8 | uint32_t{raw.buffer} << 16) {}
+
+    ascsim_tensor raw() const {
+        static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(ascsim_tensor) == 16);
+        const uint64_t words[] = {reinterpret_cast<uintptr_t>(data_), extent_ | uint64_t{kind_} << 32};
+        ascsim_tensor raw;
+        __builtin_memcpy(&raw, words, sizeof raw);
+        return raw;
+    }
+    Place skip(int64_t bytes) const {
+        ascsim_tensor rest = ascsim_tensor_skip({data_, {extent_}, 0, static_cast<uint8_t>(kind_ >> 8), 0}, bytes);
+        return {rest.data, rest.bytes, kind_};
+    }
+
+private:
+    Place(uint8_t *data, uint32_t extent, uint32_t kind) : data_(data), extent_(extent), kind_(kind) {}
+
+    uint8_t *data_;
+    uint32_t extent_, kind_;
+};
+
+/* Few tensors have a shape, so copying one copies its sizes only if there are any. */
+struct OptionalShape : AscendC::ShapeInfo {
+    OptionalShape() {}
+    OptionalShape(const OptionalShape &other) : ShapeInfo() { *this = other; }
+    OptionalShape &operator=(const OptionalShape &other) {
+        shapeDim = originalShapeDim = 0;
+        if (other.shapeDim || other.originalShapeDim)
+            ShapeInfo::operator=(other);
+        return *this;
+    }
+    using ShapeInfo::operator=;
+};
+
 /* What both kinds of tensor do. */
 template <typename Element> class Tensor {
 public:
     using PrimType = Element;
 
-    ascsim_tensor raw() const { return raw_; }
+    ascsim_tensor raw() const { return place_.raw(); }
 
     Element GetValue(int64_t index, ASCSIM_AT) const {
         if constexpr (bits_of<Element> < 8) {
-            return from_value<Element>(ascsim_get_value(at, raw_, index));
+            return from_value<Element>(ascsim_get_value(at, raw(), index));
         } else {
             std::remove_cv_t<Element> value;
             ascsim_get_bytes(at, raw_at(index), &value, sizeof value);
@@ -33,7 +71,7 @@ public:
     template <typename S = Element> void SetValue(int64_t index, const S given, ASCSIM_AT) const {
         const std::remove_cv_t<Element> value = static_cast<std::remove_cv_t<Element>>(given);
         if constexpr (bits_of<Element> < 8)
-            ascsim_set_value(at, raw_, index, to_value(value));
+            ascsim_set_value(at, raw(), index, to_value(value));
         else
             ascsim_set_bytes(at, raw_at(index), &value, sizeof value);
     }
@@ -44,19 +82,19 @@ public:
     void SetShapeInfo(const AscendC::ShapeInfo &info) { shapeInfo_ = info; }
     AscendC::ShapeInfo GetShapeInfo() const { return shapeInfo_; }
 
-    AscendC::ShapeInfo shapeInfo_;
+    OptionalShape shapeInfo_;
 
 protected:
-    explicit Tensor(ascsim_tensor raw) : raw_(ascsim_tensor_as(raw, dtype_of<Element>)) {}
+    explicit Tensor(ascsim_tensor raw) : place_(raw, dtype_of<Element>) {}
 
     static constexpr int64_t bytes_of(int64_t elements) {
         return bits_of<Element> < 8 ? elements / 2
                                     : static_cast<int64_t>(static_cast<uint64_t>(elements) * sizeof(Element));
     }
-    ascsim_tensor raw_at(int64_t index) const { return ascsim_tensor_skip(raw_, bytes_of(index)); }
+    ascsim_tensor raw_at(int64_t index) const { return place_.skip(bytes_of(index)).raw(); }
     Element *pointer(int64_t index) const { return reinterpret_cast<Element *>(raw_at(index).data); }
 
-    ascsim_tensor raw_;
+    Place place_;
 };
 
 /* A structure is allocated as so many bytes. */
@@ -98,7 +136,7 @@ public:
         uint32_t skipped = Base::bytes_of(offset);
         return {this->raw_at(offset), position_, skipped < length_ ? length_ - skipped : 0};
     }
-    template <typename U> LocalTensor<U> ReinterpretCast() const { return {this->raw_, position_, length_}; }
+    template <typename U> LocalTensor<U> ReinterpretCast() const { return {this->raw(), position_, length_}; }
     template <typename S> void SetAddrWithOffset(const LocalTensor<S> &source, uint32_t offset) {
         *this = source[offset].template ReinterpretCast<T>();
     }
@@ -115,8 +153,8 @@ public:
     uint32_t GetLength() const { return length_; }
     void SetSize(uint32_t elements) { length_ = Base::bytes_of(elements); }
     void SetBufferLen(uint32_t bytes) { length_ = bytes; }
-    void SetUserTag(TTagType tag, ASCSIM_AT) { *ascsim_tensor_tag(at, this->raw_) = tag; }
-    TTagType GetUserTag(ASCSIM_AT) const { return *ascsim_tensor_tag(at, this->raw_); }
+    void SetUserTag(TTagType tag, ASCSIM_AT) { *ascsim_tensor_tag(at, this->raw()) = tag; }
+    TTagType GetUserTag(ASCSIM_AT) const { return *ascsim_tensor_tag(at, this->raw()); }
 
 private:
     uint32_t length_ = 0; /* what GetSize tells; the bounds that are checked are those of raw() */
@@ -132,7 +170,7 @@ public:
     explicit GlobalTensor(ascsim_tensor raw, uint64_t elements = 0) : Base(raw), bufferSize_(elements) {}
 
     void SetGlobalBuffer(Element *memory, uint64_t elements = 0) {
-        this->raw_ = ascsim_global_tensor(const_cast<std::remove_cv_t<Element> *>(memory), ascsim::dtype_of<Element>);
+        this->place_ = {ascsim_global_tensor(const_cast<std::remove_cv_t<Element> *>(memory), ascsim::dtype_of<Element>), ascsim::dtype_of<Element>};
         bufferSize_ = elements;
     }
 
@@ -140,7 +178,7 @@ public:
         return GlobalTensor(this->raw_at(offset), offset < bufferSize_ ? bufferSize_ - offset : 0);
     }
     template <typename U> GlobalTensor<U> ReinterpretCast() const {
-        return GlobalTensor<U>(this->raw_, bufferSize_ * ascsim::bits_of<Element> / ascsim::bits_of<PrimT<U>>);
+        return GlobalTensor<U>(this->raw(), bufferSize_ * ascsim::bits_of<Element> / ascsim::bits_of<PrimT<U>>);
     }
 
     const Element *GetPhyAddr() const { return this->pointer(0); }

@@ -163,10 +163,22 @@ int64_t walk_offset(ascsim_strides strides, int size, int repeat, int element) {
     return (repeat * strides.repeat + element * size / 32 * strides.block) * 32 + element * size % 32;
 }
 
+typedef struct placed_call {
+    void (*kernel)(void *);
+    int argument;
+} placed_call;
+
+/* With a tensor after all the operands, leaving one of them is an error. */
+static void call_before_a_tensor(void *argument) {
+    placed_call *call = argument;
+    ub_at(AT_FOURTH, ASCSIM_UINT8);
+    call->kernel(&call->argument);
+}
+
 void expect_from(const char *product, void (*kernel)(void *), int argument, const char *rule,
                  const char *fragment) {
     ascsim_device *device = test_device(product);
-    test_run(device, kernel, &argument);
+    test_run(device, call_before_a_tensor, &(placed_call){kernel, argument});
     if (rule)
         expect_rule(device, rule, fragment);
     else

@@ -198,6 +198,7 @@ static const row rows[] = {
     HALF_AND_FLOAT("ReduceSum", A2, everything, ASCSIM_REDUCE_SUM),
     HALF_AND_FLOAT("ReduceMax with index", A2, everything, ASCSIM_REDUCE_MAX),
     {"ReduceMin with index", A950, ASCSIM_INT16, everything, ASCSIM_REDUCE_MIN},
+    {"ReduceMax with index", A950, ASCSIM_INT64, everything, ASCSIM_REDUCE_MAX},
     HALF_AND_FLOAT("Brcb", A2, broadcast),
     HALF_AND_FLOAT("Copy, ragged and strided", A2, copy),
     HALF_AND_FLOAT("VectorPadding", INFER, padding),

@@ -34,6 +34,7 @@ typedef enum joining {
     ADD_FLOATS,
     ADD_HALVES,
     ADD_HALVES_SATURATING,
+    ADD_INTEGERS,
     GREATER_KEY
 } joining;
 
@@ -91,6 +92,8 @@ static bool next_chunk(chunk *c, const uint8_t *memory, const uop_reduce *op) {
 ALWAYS_INLINE vfloat join(vfloat a, vfloat b, joining how) {
     if (how == GREATER_KEY)
         return (vfloat)greater_of(a, b);
+    if (how == ADD_INTEGERS)
+        return (vfloat)((vuint32)a + (vuint32)b);
     vfloat sum = a + b;
     if (how == ADD_HALVES_SATURATING) {
         vint32 magnitude = (vint32)sum & INT32_MAX, largest = (vint32)splat(65504.0f);
@@ -225,6 +228,47 @@ ALWAYS_INLINE void sum_all(uint8_t *memory, const uop_reduce *op, chunk *c, join
     }
 }
 
+/* Integers wrap, so the order does not matter. Only whole repeats of them are summed. */
+static void sum_integers(uint8_t *memory, const uop_reduce *op, chunk *c) {
+    const bool narrow = reduce_bits(op) == 16;
+    const uint32_t sign = op->dtype == ASCSIM_INT16 ? 0x8000 : 0;
+    while (next_chunk(c, memory, op)) {
+        const vuint32 *words = (const vuint32 *)c->elements;
+        for (uint32_t r = 0; r < c->repeats; r++) {
+            vuint32 sums = {0};
+#pragma GCC unroll 16
+            for (int i = 0; i < SLOTS / LANES; i++, words++)
+                if (narrow)
+                    sums += ((*words & 0xFFFF) ^ sign) + (*words >> 16 ^ sign) - 2 * sign;
+                else
+                    sums += *words;
+            ((vuint32 *)c->work)[r] = sums;
+        }
+        join_groups(c->work, c->work, c->repeats * LANES, LANES, ADD_INTEGERS);
+        for (uint64_t r = 0; r < c->repeats; r++)
+            memcpy(memory + op->head.address[0] + (c->first + r) * op->dst_step, &c->work[r],
+                   sizeof(uint32_t));
+    }
+}
+
+/* 64-bit integers, which only the count form takes. */
+static void reduce_wide(uint8_t *memory, const uop_reduce *op) {
+    const mem64 *elements = (const mem64 *)(memory + op->head.address[1]);
+    const uint32_t count = op->active.repeats * op->active.per_repeat + op->active.tail;
+    const uint64_t flip = reduce_key(op, 0);
+    reduce_result total = {elements[0]};
+    if (op->operation == REDUCE_SUM) {
+#pragma GCC unroll 4
+        for (uint32_t i = 1; i < count; i++)
+            total.value += elements[i];
+    } else {
+        for (uint32_t i = 1; i < count; i++)
+            if ((elements[i] ^ flip) > (total.value ^ flip))
+                total = (reduce_result){elements[i], i};
+    }
+    reduce_store_total(memory, op, total);
+}
+
 /* How elements, in the top bits of a word, become signed keys of which the greatest wins. */
 typedef struct key_rule {
     int32_t flip, magnitude, infinity;
@@ -334,17 +378,31 @@ ALWAYS_INLINE void compare_all(uint8_t *memory, const uop_reduce *op, chunk *c, 
     reduce_store_total(memory, op, total);
 }
 
+static bool has_fast_path(const uop_reduce *op) {
+    const uint32_t repeats = lanes_repeats(&op->active);
+    if ((op->head.flags & UOP_SERIAL) && repeats > 1 && !reduce_trails_source(op))
+        return false;
+    if (reduce_bits(op) == 64)
+        return op->active.full && steps_are_dense(&op->active, op->steps, 64);
+    if (op->operation != REDUCE_SUM)
+        return op->group != 2;
+    return ascsim_dtype_is_integer((ascsim_dtype)op->dtype) ? op->layout == RESULT_WIDE_SUM
+                                                            : repeats <= MOST_TREE_SUMS;
+}
+
 FAST_PATH(reduce) {
     const uop_reduce *op = (const uop_reduce *)head;
-    const uint32_t bits = reduce_bits(op), repeats = lanes_repeats(&op->active);
+    const uint32_t bits = reduce_bits(op);
     const bool sum = op->operation == REDUCE_SUM;
-    if (bits == 64 || ((head->flags & UOP_SERIAL) && repeats > 1 && !reduce_trails_source(op)) ||
-        (sum && (ascsim_dtype_is_integer((ascsim_dtype)op->dtype) || repeats > MOST_TREE_SUMS)) ||
-        (!sum && op->group == 2))
+    if (!has_fast_path(op))
         return false;
     chunk c;
     c.first = c.repeats = 0;
-    if (!sum && bits == 16)
+    if (bits == 64)
+        reduce_wide(memory, op);
+    else if (op->layout == RESULT_WIDE_SUM)
+        sum_integers(memory, op, &c);
+    else if (!sum && bits == 16)
         compare_all(memory, op, &c, true);
     else if (!sum)
         compare_all(memory, op, &c, false);

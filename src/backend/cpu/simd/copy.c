@@ -2,6 +2,7 @@
  * of a few kernels is picked. */
 #include "uop/kinds/copy.h"
 #include "backend/cpu/simd/runs.h"
+#include "backend/cpu/simd/squares.h"
 
 #include <stdlib.h>
 
@@ -66,63 +67,14 @@ EVERY_OTHER(1, uint8_t, uint16_t)
 EVERY_OTHER(2, uint16_t, uint32_t)
 EVERY_OTHER(4, uint32_t, uint64_t)
 
-/* A vector holds SQUARES squares side by side, whose rows have 16 bytes. */
-#if defined(__AVX2__)
-typedef __m256i square_row;
-enum {
-    SQUARES = 2
-};
-
-ALWAYS_INLINE square_row load_squares(const uint8_t *first, const uint8_t *last) {
-    return _mm256_loadu2_m128i((const void *)last, (const void *)first);
-}
-
-#define ZIP(half, a, b, size)                                                                                \
-    ((size) == 1   ? _mm256_unpack##half##_epi8(a, b)                                                        \
-     : (size) == 2 ? _mm256_unpack##half##_epi16(a, b)                                                       \
-     : (size) == 4 ? _mm256_unpack##half##_epi32(a, b)                                                       \
-                   : _mm256_unpack##half##_epi64(a, b))
-#define ZIP_LOW(a, b, size) ZIP(lo, a, b, size)
-#define ZIP_HIGH(a, b, size) ZIP(hi, a, b, size)
-#else
-typedef uint8x16_t square_row;
-enum {
-    SQUARES = 1
-};
-
-ALWAYS_INLINE square_row load_squares(const uint8_t *first, const uint8_t *last) {
-    (void)last;
-    return vld1q_u8(first);
-}
-
-#define ZIP(half, a, b, size)                                                                                \
-    ((size) == 1   ? vzip##half##q_u8(a, b)                                                                  \
-     : (size) == 2 ? (square_row)vzip##half##q_u16((uint16x8_t)(a), (uint16x8_t)(b))                         \
-     : (size) == 4 ? (square_row)vzip##half##q_u32((uint32x4_t)(a), (uint32x4_t)(b))                         \
-                   : (square_row)vzip##half##q_u64((uint64x2_t)(a), (uint64x2_t)(b)))
-#define ZIP_LOW(a, b, size) ZIP(1, a, b, size)
-#define ZIP_HIGH(a, b, size) ZIP(2, a, b, size)
-#endif
-
-/* Zipping the upper half of the rows with the lower, once for each bit of an index, transposes a square. */
 ALWAYS_INLINE void transpose_squares(uint8_t *dst, const uint8_t *src, int64_t dst_row, int64_t src_column,
                                      int size) {
     const int64_t side = 16 / size;
-    square_row rows[16], zipped[16];
+    square_row rows[16];
 #pragma GCC unroll 16
     for (int64_t i = 0; i < side; i++)
         rows[i] = load_squares(src + i * src_column, src + (i + (SQUARES - 1) * side) * src_column);
-#pragma GCC unroll 4
-    for (int64_t bit = 1; bit < side; bit *= 2) {
-#pragma GCC unroll 8
-        for (int64_t i = 0; i < side / 2; i++) {
-            zipped[2 * i] = ZIP_LOW(rows[i], rows[i + side / 2], size);
-            zipped[2 * i + 1] = ZIP_HIGH(rows[i], rows[i + side / 2], size);
-        }
-#pragma GCC unroll 16
-        for (int64_t i = 0; i < side; i++)
-            rows[i] = zipped[i];
-    }
+    transpose_square_rows(rows, size);
 #pragma GCC unroll 16
     for (int64_t i = 0; i < side; i++)
         memcpy(dst + i * dst_row, &rows[i], sizeof(square_row));

@@ -43,6 +43,9 @@ const ascsim_diagnostic *ascsim_diagnostic_find(const ascsim_device *device, con
 size_t ascsim_diagnostic_count(const ascsim_device *device, ascsim_severity at_least);
 void ascsim_diagnostics_clear(ascsim_device *device);
 
+/* The id of rule `index`, such as "pipe-race", or NULL past the last. */
+const char *ascsim_rule_id(size_t index);
+
 /* A finding as it is printed, ending in a newline. The caller frees it. */
 char *ascsim_diagnostic_text(const ascsim_diagnostic *diagnostic);
 

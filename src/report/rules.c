@@ -16,6 +16,10 @@ const rule_info rule_table[RULE_COUNT] = {
 #undef RULE
 };
 
+const char *ascsim_rule_id(size_t index) {
+    return index < RULE_COUNT ? rule_table[index].id : NULL;
+}
+
 const char *severity_word(ascsim_severity severity) {
     static const char *const words[] = {"off", "warning", "error"};
     return words[severity];

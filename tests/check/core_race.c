@@ -1,4 +1,4 @@
-/* core-race and cache-line-race. */
+/* core-race, redundant-write and cache-line-race. */
 #include "check/scene.h"
 
 #define BLOCK ((size_t)ascsim_block_index)
@@ -268,6 +268,18 @@ static void clearing_together(const stage *s) {
     ascsim_fill_global(HERE, GM(INT32, 0), 64, ascsim_value_of(ASCSIM_INT32, s->legal ? 0 : BLOCK));
 }
 
+static void the_same_work(const stage *s) {
+    ascsim_duplicate(HERE, UB(0), ascsim_value_of(ASCSIM_HALF, 1), ASCSIM_COUNT(256));
+    ORDER(V, MTE3);
+    COPY(GM(HALF, s->legal ? 512 * BLOCK : 0), UB(0), 256);
+}
+
+static void other_values_to_one_place(const stage *s) {
+    ascsim_duplicate(HERE, UB(0), ascsim_value_of(ASCSIM_HALF, BLOCK == 3), ASCSIM_COUNT(256));
+    ORDER(V, MTE3);
+    COPY(GM(HALF, s->legal ? 512 * BLOCK : 0), UB(0), 256);
+}
+
 #define VECTOR ASCSIM_KERNEL_VECTOR
 #define MIXED ASCSIM_KERNEL_MIX_1_2
 
@@ -284,6 +296,8 @@ Test(core_race, in_global_memory) {
         SCENE(flag_on_another_pipe, "core-race", "PIPE_FIX", MIXED, 3),
         SCENE(wait_on_another_pipe, "core-race", "(vector core 0)", MIXED, 3, "ascend-950"),
         SCENE(clearing_together, "core-race", "either write can win", VECTOR, 4),
+        SCENE(the_same_work, "redundant-write", "warning: every block does the same work", VECTOR, 4),
+        SCENE(other_values_to_one_place, "core-race", "either write can win", VECTOR, 4),
         SCENE(software_barrier, "core-race", "may read GM", VECTOR, 4)};
     play(scenes, COUNT_OF(scenes));
 }

@@ -42,15 +42,18 @@ static bool covers(const knowledge *a, const knowledge *b) {
     return !(behind >> 63);
 }
 
-static void raise_to(uint64_t *done, const uint64_t *other) {
+static inline void raise_to(uint64_t *done, const uint64_t *other) {
+#pragma GCC unroll 8
     for (int pipe = 0; pipe < ASCSIM_PIPE_COUNT; pipe++)
         done[pipe] = MAX(done[pipe], other[pipe]);
 }
 
 void knowledge_join(knowledge **place, knowledge *k) {
-    if (covers(*place, k))
+    /* To go on sharing is worth a comparison. One that is not shared is simply raised. */
+    bool shared = !*place || (*place)->references > 1;
+    if (!k || (shared && covers(*place, k)))
         return;
-    if (covers(k, *place)) {
+    if (shared && covers(k, *place)) {
         knowledge_assign(place, k);
         return;
     }

@@ -205,7 +205,12 @@ void explain_clash(race_checker *checker, const clash *x) {
     const launch *l = checker->launch;
     const memory_access *blamed = &x->blamed.access, *other = &x->other.access;
     core *c = l->cores[x->blamed.core_index];
-    finding *f = report_clash(c, blamed, other);
+    bool redundant = likeness_excuses(checker, x);
+    finding *f = redundant
+                     ? report(c, RULE_REDUNDANT_WRITE, blamed->site,
+                              "every block does the same work, and %s writes the same bytes of %s in each",
+                              blamed->name, space_of(blamed))
+                     : report_clash(c, blamed, other);
     if (!f)
         return;
     f->block = blamed->block;
@@ -214,5 +219,9 @@ void explain_clash(race_checker *checker, const clash *x) {
     note_party(f, l, &x->blamed, x->address - p.start, &p);
     note_party(f, l, &x->other, x->address - p.start, &p);
     note_place(f, &p);
-    advise_cores(f, blamed, other);
+    if (redundant)
+        finding_help(f, "launch one block, or offset each by GetBlockIdx; if their values ever differ, this "
+                        "is a core-race");
+    else
+        advise_cores(f, blamed, other);
 }

@@ -40,6 +40,7 @@ static __attribute__((noinline)) void on_uop(watched_core *w, const event *e) {
     const instruction *in = e->work.instruction;
     w->now += in->serial != w->serial;
     w->serial = in->serial;
+    likeness_note_uop(w, e);
     memory_access a;
     a.time = w->now;
     a.site = e->site;
@@ -95,6 +96,8 @@ static __attribute__((noinline)) void on_scalar(watched_core *w, const event *e)
     a.traits = (how & ACCESS_WRITE ? TRAIT_WRITE : 0) | (how & SCALAR_ATOMIC ? TRAIT_ATOMIC : 0) |
                (how & (SCALAR_ATOMIC | SCALAR_BARE_POINTER) ? TRAIT_BY_HAND : 0);
     shape_set_range(&a.bytes, e->memory.address, e->memory.bytes);
+    if (how & (ACCESS_WRITE | SCALAR_MAYBE_WRITE))
+        likeness_note_scalar_store(w);
     pipes_check(w, &a);
     if (a.space != ASCSIM_GM) {
         if (how & ACCESS_WRITE || w->team)
@@ -111,6 +114,7 @@ static __attribute__((noinline)) void on_scalar(watched_core *w, const event *e)
 /* A core finishes one block before it starts the next. */
 static void end_block(watched_core *w) {
     cache_end_block(w);
+    likeness_end_block(w);
     order_barrier(w, ASCSIM_PIPE_ALL);
     ledger_flush(w);
     w->pending_poll.end = w->fetched.end = 0;
@@ -121,6 +125,7 @@ static __attribute__((noinline)) void begin_launch(race_checker *checker, const 
     checker->base.wanted = EVENTS_OF_ORDER | (l->team_size > 2 ? 1u << EVENT_UOP_DONE : 0);
     checker->launch = l;
     checker->core_count = l->teams * l->team_size;
+    likeness_reset(checker);
     checker->running = NEW(watched_core *, checker->core_count);
     for (uint32_t i = 0; i < checker->core_count; i++) {
         watched_core **slot = &checker->cores[l->cores[i]->physical];

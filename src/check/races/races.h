@@ -8,6 +8,7 @@
  * cache.c    follows the scalar pipe's cache
  * ledger.c   checks global memory between all cores
  * clashes.c  keeps one race for each pair of lines, whichever core came first
+ * likeness.c tells whether all blocks do the same work
  * explain.c  words the findings */
 #ifndef CHECK_RACES_RACES_H
 #define CHECK_RACES_RACES_H
@@ -63,6 +64,7 @@ typedef struct watched_core {
     core *core;
     struct watched_core **team; /* NULL if the core is alone in it */
     uint64_t now, serial;       /* the time of the running instruction, and its serial number */
+    uint64_t digest;            /* of the work of the running block */
     uint64_t reported;          /* the time of the last instruction that drew a pipe-race */
 
     vector_clock clocks[ASCSIM_PIPE_COUNT]; /* what has finished before a pipe starts its next instruction */
@@ -113,6 +115,11 @@ typedef struct clash {
     bool excused; /* it looks like a poll and its flag word */
 } clash;
 
+typedef struct likeness {
+    _Atomic uint64_t digest; /* of the first block that ended, or 0 */
+    atomic_bool differs;
+} likeness;
+
 struct race_checker {
     observer base;
     ascsim_device *device;
@@ -120,6 +127,7 @@ struct race_checker {
     const launch *launch;
     watched_core **running; /* the cores of the launch, in its order */
     uint32_t core_count;
+    likeness likeness[2]; /* of the other cores, and of the cube cores */
 
     pthread_mutex_t lock; /* for what follows */
     ledger ledger;
@@ -183,6 +191,14 @@ void ledger_close(race_checker *checker);
 /* clashes.c */
 void clashes_add(race_checker *checker, party a, party b, uint64_t address); /* under the checker's lock */
 void clashes_report(race_checker *checker);
+
+/* likeness.c */
+void likeness_reset(race_checker *checker);
+void likeness_note_uop(watched_core *w, const event *e);
+/* The value is not known, so the blocks count as different. */
+void likeness_note_scalar_store(watched_core *w);
+void likeness_end_block(watched_core *w);
+bool likeness_excuses(const race_checker *checker, const clash *x);
 
 /* explain.c */
 void explain_note_tensor(watched_core *w, const event *e);

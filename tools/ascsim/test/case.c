@@ -6,14 +6,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-static const char *ascsim_rule_id(size_t index) {
-#define RULE(identifier, id, ...) id,
-    static const char *const ids[] = {
-#include "report/rules.def"
-        NULL};
-    return ids[index];
-}
-
 #define COMMON_KEYS "name products timeout inputs outputs diagnostics"
 #define OPERATOR_KEYS "op params"
 #define KERNEL_KEYS "kernel source defines includes flags type blocks args tiling tiling_key workspace"

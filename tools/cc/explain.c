@@ -13,7 +13,8 @@ static const struct {
                          "asc_create_mask* asc_update_mask* asc_loadalign* asc_storealign*"},
     {"SIMT", "Simt __simt_vf__ __simt_callee__ __launch_bounds__ LAUNCH_BOUND threadIdx blockIdx blockDim "
              "gridDim dim3"},
-    {"the Tensor API", "Te MakeTensor MakeLayout MakeFrameLayout MakeMemPtr MakeCopy MakeMmad"},
+    {"the Tensor API",
+     "Te *LayoutPtn MakeShape MakeCoord MakeTensor MakeLayout MakeFrameLayout MakeMemPtr MakeCopy MakeMmad"},
     {"the high-level API", "Matmul* *MatmulTiling GetMMConfig GetMDLConfig GetNormalConfig "
                            "GetMatmulApiTiling CFG_NORM CFG_MDL REGIST_MATMUL_OBJ* "
                            "REGIST_CUBE_OBJ* CubeResGroupHandle KfcWorkspace Hccl* Hcomm* Conv3[dD]* ConvApi "

@@ -187,7 +187,7 @@ ALWAYS_INLINE void sum_groups(chunk *c, const uop_reduce *op, joining how) {
 ALWAYS_INLINE void pack_sums(chunk *c, uint32_t count, joining how) {
     for (size_t i = 0; i * LANES < count; i++) {
         vfloat sums = ((const vfloat *)c->work)[i];
-        sums = (vfloat)either(sums != sums, (vint32){0} + INT32_MAX, (vint32)sums);
+        sums = (vfloat)either(((vint32)sums & INT32_MAX) > 0x7F800000, (vint32){0} + INT32_MAX, (vint32)sums);
         if (how == ADD_FLOATS)
             ((vfloat *)c->values)[i] = sums;
         else

@@ -12,6 +12,7 @@
 
 enum {
     HANDLER_STACK_BYTES = 128 << 10,
+    NEIGHBOURHOOD = 64 << 10, /* the gap that follows an allocation */
     NULL_PAGE_BYTES = 1 << 20
 };
 
@@ -44,8 +45,8 @@ static finding *report_pointer(core *c, const void *pointer) {
                             "the kernel launched here uses address %#" PRIxPTR
                             " through a raw pointer: a null pointer, or an offset cast to one",
                             (uintptr_t)pointer);
-    if (!a || a->on_chip)
-        return report_fault(c, RULE_OUT_OF_BOUNDS, at, "the kernel launched here uses a raw pointer to no memory");
+    if (!a || a->on_chip || address >= round_up(allocation_end(a), NEIGHBOURHOOD) + NEIGHBOURHOOD)
+        return report_fault(c, RULE_OUT_OF_BOUNDS, at, "the kernel launched here uses a raw pointer to memory that is not allocated");
     finding *f = report_fault(c, RULE_OUT_OF_BOUNDS, at,
                               "the kernel launched here uses a raw pointer to byte %" PRIu64
                               " of a GM allocation of %" PRIu64 " bytes",

@@ -54,6 +54,8 @@ static void explain_spin(const core *c, finding *f) {
     if (a)
         finding_note(f, a->site, "it reads byte %" PRIu64 " of the memory allocated here, which no core changes",
                      c->poll.address - a->address);
+    if (!c->poll.repeats)
+        finding_note(f, NO_SITE, "its variables still change, but ascsim has given up waiting for it to end");
     finding_help(f, "check that some core stores the awaited value on every path");
 }
 

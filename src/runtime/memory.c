@@ -92,6 +92,7 @@ bool ascsim_free(ascsim_site at, ascsim_device *device, void *memory) {
     if (device->backend->freed)
         device->backend->freed(device->backend, address, mapped);
     madvise(memory, mapped, MADV_DONTNEED);
+    mprotect(memory, mapped, PROT_NONE);
     size_t after = rank(device, address);
     memmove(device->by_address + after - 1, device->by_address + after,
             (device->live_count-- - after) * sizeof *device->by_address);

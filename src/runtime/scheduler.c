@@ -106,13 +106,24 @@ static bool wake(const scheduler *s, core_state state) {
             continue;
         if (state == CORE_IN_ORDER)
             c->action(c, c->action_context);
-        if (state == CORE_POLLING)
-            c->poll.patience = (uint32_t)MIN(s->idle_rounds * POLL_SLICE, MAX_PATIENCE);
         c->wait = NULL;
         c->state = CORE_READY;
         any = true;
     }
     return any;
+}
+
+/* The longer nothing happens, the longer the loops that may yet end run at a time. The first of them gets as much
+ * as all the others, so that many long loops end one by one, well within the limit. */
+static void share_patience(const scheduler *s) {
+    uint64_t patience = MIN(s->idle_rounds * POLL_SLICE, MAX_PATIENCE), weight = launch_core_count(s->launch);
+    for (size_t i = 0; i < launch_core_count(s->launch); i++) {
+        core *c = s->launch->cores[i];
+        if (c->state != CORE_POLLING)
+            continue;
+        c->poll.patience = c->poll.repeats ? 0 : (uint32_t)(patience * weight);
+        weight = c->poll.repeats ? weight : 1;
+    }
 }
 
 /* Called after each round. Returns whether the cores that spin can be expected to stop. */
@@ -137,10 +148,12 @@ static bool has_hope(scheduler *s, bool news) {
     work += ++s->idle_rounds * ROUND_COST - s->idle_since;
     if (work < s->next_examination)
         return true;
+    if (all_repeat || work >= SPIN_LIMIT)
+        return false;
     for (size_t i = 0; i < launch_core_count(l); i++)
         poll_examine(&l->cores[i]->poll);
     s->next_examination = MIN(work * 4, SPIN_LIMIT);
-    return !all_repeat && work < SPIN_LIMIT;
+    return true;
 }
 
 /* Between rounds: decides which cores go on. Returns false if none ever will. */
@@ -156,6 +169,7 @@ static bool settle(scheduler *s) {
     if (!has_hope(s, news || ready))
         return false;
     /* Ordered actions wait until the cores that poll have seen all there is to see. */
+    share_patience(s);
     bool polling = wake(s, CORE_POLLING);
     if (ready || (polling && news))
         return true;

@@ -144,6 +144,23 @@ Test(pool, pools_can_share_memory_but_not_outgrow_it) {
     PLAY(shared_pools, "buffer-overflow", "256 of the 256 in its TBufPool");
 }
 
+static void unused_result_queue(void *memory) {
+    ascsim_pool tpipe = {0};
+    ascsim_queue queue = {0};
+    ascsim_tpipe_open(HERE, &tpipe);
+    ascsim_queue_init(HERE, &tpipe, &queue, ascsim_route_of(ASCSIM_AT_CO2, 1), 1, 1024);
+    if (extra_bytes)
+        ascsim_data_copy(HERE, ascsim_alloc_tensor(HERE, &queue, ASCSIM_INT32), global_at(memory, 0), 8);
+    ascsim_tpipe_close(HERE, &tpipe, true);
+}
+
+Test(pool, a_position_in_global_memory_is_an_error_only_when_used) {
+    PLAY(unused_result_queue);
+    extra_bytes = 32;
+    PLAY(unused_result_queue, "out-of-bounds", "never allocated");
+    PLAY(unused_result_queue, .product = "atlas-infer-aicore");
+}
+
 static void borrows_primed_flags(void *memory) {
     (void)memory;
     ascsim_pool tpipe = {0};

@@ -110,9 +110,6 @@ static void require_room(const instruction *in, const ascsim_pool *pool, ascsim_
     if (!pool || !pool->serial)
         isa_fault(in, RULE_QUEUE_MISUSE, "%s: %s", in->name,
                   pool ? "this TBufPool has no memory; give it some with InitBufPool" : "there is no TPipe");
-    if (space == ASCSIM_GM)
-        isa_fault(in, RULE_PARAM_RANGE, "%s: this position is in global memory on %s, not on chip", in->name,
-                  in->core->profile->id);
     if (bytes > pool->end[space] - pool->next[space])
         overflow(in, pool, space, bytes);
 }
@@ -158,7 +155,9 @@ buffer_slot *pool_take(const instruction *in, ascsim_pool *pool, ascsim_route ro
                        int64_t bytes) {
     isa_require_range(in, "num", count, 1, UINT8_MAX);
     ascsim_space space = ascsim_position_space(ascsim_route_position(route.src, route.dst));
-    uint64_t each = whole_blocks(in, bytes), total = each * (uint64_t)count;
+    /* A position that is in global memory on this product gets no memory, which only a use of it reports. */
+    bool on_chip = space != ASCSIM_GM;
+    uint64_t each = on_chip ? whole_blocks(in, bytes) : 0, total = each * (uint64_t)count;
     uint32_t address = route.dst == ASCSIM_AT_TSCM && route.src != route.dst
                            ? take_tscm_bytes(in, pool, total, route.block_group)
                            : take_bytes(in, pool, space, total);
@@ -170,7 +169,7 @@ buffer_slot *pool_take(const instruction *in, ascsim_pool *pool, ascsim_route ro
     buffer_slot *slots = in->core->isa.sync.slots + first;
     for (int64_t i = 0; i < count; i++) {
         slots[i] = (buffer_slot){
-            .tensor = ascsim_local_tensor(in->site, space, address + each * (uint64_t)i, ASCSIM_UINT8, each),
+            .tensor = on_chip ? ascsim_local_tensor(in->site, space, address + each * (uint64_t)i, ASCSIM_UINT8, each) : (ascsim_tensor){.dtype = ASCSIM_UINT8, .space = ASCSIM_UB},
             .changed_at = in->site,
             .pool = pool->serial,
             .tag = -1};

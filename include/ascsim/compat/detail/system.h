@@ -81,6 +81,13 @@ void DataCacheCleanAndInvalid(const ascsim::Tensor<PrimT<T>> &tensor, ASCSIM_AT)
     dcci(tensor.raw().data, static_cast<uint64_t>(extent), static_cast<uint64_t>(target), at);
 }
 
+/* Tells the vendor's debug build the bounds of an argument. ascsim knows those of every allocation. */
+inline void OOMCheckAddrRange(const void *, uint64_t) {}
+
+inline void *GetSsbufBaseAddr(ASCSIM_AT) {
+    ascsim_not_implemented(at, "GetSsbufBaseAddr");
+}
+
 /* Hints about speed only. A preload is always finished. */
 template <typename T> void DataCachePreload(const GlobalTensor<uint64_t> &, T) {}
 inline void ICachePreLoad(int64_t) {}

@@ -8,7 +8,6 @@
 
 namespace AscendC {
 
-using TBufHandle = uint8_t *;
 enum class TBufState : uint8_t {
     FREE,
     OCCUPIED,
@@ -158,8 +157,6 @@ namespace ascsim {
 /* What TPipe and TBufPool share. */
 class Pool : public ascsim_pool {
 public:
-    Pool(const Pool &) = delete;
-
     template <typename Que> bool InitBuffer(Que &que, int64_t count, uint32_t bytes, ASCSIM_AT) {
         return init_queue(at, que, Que::route(), count, bytes);
     }

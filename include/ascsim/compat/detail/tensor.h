@@ -109,6 +109,13 @@ template <typename T> constexpr uint64_t units_of(uint64_t elements) {
 namespace AscendC {
 
 using TTagType = int32_t;
+using TBufHandle = uint8_t *;
+
+struct TBuffAddr {
+    uint32_t dataLen, bufferAddr;
+    TBufHandle bufferHandle;
+    uint8_t logicPos;
+};
 
 template <typename T> class LocalTensor : public ascsim::Tensor<PrimT<T>> {
     using Element = PrimT<T>;
@@ -137,6 +144,10 @@ public:
         return {this->raw_at(offset), position_, skipped < length_ ? length_ - skipped : 0};
     }
     template <typename U> LocalTensor<U> ReinterpretCast() const { return {this->raw(), position_, length_}; }
+    void SetAddr(const TBuffAddr &address, ASCSIM_AT) {
+        *this = LocalTensor<uint8_t>(static_cast<TPosition>(address.logicPos), address.bufferAddr, address.dataLen, at)
+                    .template ReinterpretCast<T>();
+    }
     template <typename S> void SetAddrWithOffset(const LocalTensor<S> &source, uint32_t offset) {
         *this = source[offset].template ReinterpretCast<T>();
     }
@@ -205,14 +216,14 @@ public:
         return Alloc<position, T>(elements, at);
     }
     template <typename T> LocalTensor<T> Alloc(uint32_t elements, ASCSIM_AT) {
+    constexpr TPosition usual_positions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1,
+                                                    TPosition::A2, TPosition::B2,      TPosition::CO1,
+                                                    TPosition::C2, TPosition::C2PIPE2GM};
         return Alloc<usual_positions[static_cast<int>(memory)], T>(elements, at);
     }
     template <typename T, uint32_t elements> LocalTensor<T> Alloc(ASCSIM_AT) { return Alloc<T>(elements, at); }
 
 private:
-    static constexpr TPosition usual_positions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1,
-                                                    TPosition::A2, TPosition::B2,      TPosition::CO1,
-                                                    TPosition::C2, TPosition::C2PIPE2GM};
     uint32_t next_ = 0;
 };
 

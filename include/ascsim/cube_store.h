@@ -86,6 +86,12 @@ typedef struct ascsim_fixpipe_setup {
 void ascsim_fixpipe(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascsim_store_params params,
                     ascsim_fixpipe_setup setup);
 
+/* The shape in the retired FixpipeParams: `count` groups of columns, each `length` blocks of 32 bytes in L0C.
+ * `src_gap` counts fractals. With `nd`, the result has `nd_columns` columns and `dst_gap` is its row stride
+ * in elements; otherwise that counts blocks. */
+ascsim_store_params ascsim_store_of_bursts(ascsim_dtype result, uint32_t count, uint32_t length,
+                                           uint32_t src_gap, uint32_t dst_gap, bool nd, uint32_t nd_columns);
+
 /* DataCopy with DataCopyCO12DstParams: the same, with whatever the registers hold. */
 void ascsim_data_copy_l0c(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascsim_store_params params);
 
@@ -104,7 +110,7 @@ void ascsim_set_fixpipe_scale(ascsim_site at, uint64_t parameter);
 /* The slope of ASCSIM_RELU_ONE_SLOPE: a half or a float. */
 void ascsim_set_fixpipe_slope(ascsim_site at, ascsim_value slope);
 
-/* Where in the fixpipe buffer the slopes and the scales of each column start. */
+/* Where in the fixpipe buffer the slopes and the scales of each column start: offsets, or pointers. */
 typedef struct ascsim_fixpipe_config {
     uint64_t slopes; /* in units of 64 bytes */
     uint64_t scales; /* in units of 128 bytes */

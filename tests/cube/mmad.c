@@ -243,7 +243,7 @@ Test(mmad, mistakes_are_named) {
     const mmad_family mx = {"ascend-950", ASCSIM_FP4_E2M1, ASCSIM_FP4_E2M1, ASCSIM_FLOAT};
     expect_refusal((mmad_case){half, {16, 16, 4096}}, "param-range", "k is 4096");
     expect_refusal((mmad_case){half, {16, 16, 16, .unit_flag = 1}}, "param-range", "unitFlag is 1");
-    expect_refusal((mmad_case){half, {16, 16, 65}}, "out-of-bounds",
+    expect_refusal((mmad_case){half, {16, 16, 65}}, "out-of-bounds-spare",
                    "of a tensor that ends after 2048 bytes");
     expect_refusal((mmad_case){half, {4095, 4095, 4095}}, "out-of-bounds", "L0C, which has 131072 bytes");
     expect_refusal((mmad_case){half, {16, 16, 16}, .bias_operand = true}, "undocumented", "ignores its bias");

@@ -388,3 +388,14 @@ void ascsim_store_l0c(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascs
     if (begin_store(&s, at, &form, dst, src, params))
         finish_store(&s, NULL);
 }
+
+ascsim_store_params ascsim_store_of_bursts(ascsim_dtype result, uint32_t count, uint32_t length,
+                                           uint32_t src_gap, uint32_t dst_gap, bool nd, uint32_t nd_columns) {
+    uint32_t rows = length / 2;
+    return (ascsim_store_params){.n = nd ? nd_columns : count * FRACTAL_ROWS,
+                                 .m = rows,
+                                 .src_stride = round_up(rows, FRACTAL_ROWS) + src_gap * FRACTAL_ROWS,
+                                 .dst_stride =
+                                     nd ? dst_gap : dst_gap + length * ascsim_dtype_bits(result) / 32,
+                                 .layout = nd ? ASCSIM_STORE_ND : ASCSIM_STORE_NZ};
+}

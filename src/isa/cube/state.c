@@ -70,15 +70,23 @@ void ascsim_set_fixpipe_slope(ascsim_site at, ascsim_value slope) {
         (float)ascsim_value_number(slope);
 }
 
+/* A kernel may have divided a pointer into the fixpipe buffer, rather than an offset. */
+static uint64_t offset_in_units(const instruction *in, const char *what, uint64_t place, uint32_t unit) {
+    uint64_t base = (uintptr_t)cube_buffer(in->core, ASCSIM_FIXPIPE, 0, ASCSIM_UINT8).data / unit;
+    place -= place >= base ? base : 0;
+    isa_require_range(in, what, (int64_t)place, 0, UINT8_MAX);
+    return place;
+}
+
 void ascsim_set_fixpipe_config(ascsim_site at, ascsim_fixpipe_config config) {
     instruction in;
     cube_state *state =
         begin_fixpipe_setter(&in, at, "SetFixPipeConfig", API_SetFixPipeConfig, FIXPIPE_CONFIG);
-    isa_require_range(&in, "the place of reluPre, in units of 64 bytes,", (int64_t)config.slopes, 0,
-                      UINT8_MAX);
-    isa_require_range(&in, "the place of quantPre, in units of 128 bytes,", (int64_t)config.scales, 0,
-                      UINT8_MAX);
-    state->config = config;
+    if (in.core->kind & ASCSIM_CORE_CUBE)
+        state->config = (ascsim_fixpipe_config){
+            offset_in_units(&in, "the place of reluPre, in units of 64 bytes,", config.slopes, 64),
+            offset_in_units(&in, "the place of quantPre, in units of 128 bytes,", config.scales, 128),
+            config.clear_unit_flags};
 }
 
 ascsim_fixpipe_config ascsim_get_fixpipe_config(ascsim_site at) {

@@ -1,10 +1,50 @@
-/* Conv2D and Gemm, which the vendor has retired. Kernels that name them compile, and stop at the first call.
- */
+/* What the vendor has retired: the first Fixpipe, and Conv2D and Gemm, which stop when called. */
 #pragma once
 
-#include "tensor.h"
+#include "cube_store.h"
 
 namespace AscendC {
+
+struct QuantParams {
+    QuantParams(QuantMode_t mode = NoQuant, uint64_t scale = 0) : quantPre(mode), deqScalar(scale) {}
+    QuantMode_t quantPre;
+    uint64_t deqScalar;
+};
+
+template <typename T = int32_t> struct FixpipeParams {
+    FixpipeParams() {}
+    FixpipeParams(uint16_t count, uint16_t length, uint16_t src_gap, uint32_t dst_gap)
+        : cburstNum(count), burstLen(length), srcStride(src_gap), dstStride(dst_gap) {}
+    uint16_t cburstNum = 1, burstLen = 1, srcStride = 0;
+    uint32_t dstStride = 0;
+    QuantParams quantParams;
+    bool reluEn = false;
+    Nz2NdParams nz2ndParams;
+    uint8_t unitFlag = 0;
+
+    void store(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascsim_tensor scales) const {
+        ascsim_store_params params =
+            ascsim_store_of_bursts(static_cast<ascsim_dtype>(dst.dtype), cburstNum, burstLen, srcStride,
+                                   dstStride, nz2ndParams.nz2ndEn, nz2ndParams.originalNSize);
+        params.quant = quantParams.quantPre;
+        params.relu = reluEn;
+        params.unit_flag = unitFlag;
+        ascsim_fixpipe(at, dst, src, params,
+                       ascsim::fixpipe_setup(nz2ndParams, quantParams.deqScalar, scales));
+    }
+};
+
+template <typename T, typename U, template <typename> class Destination>
+void Fixpipe(const Destination<T> &dst, const LocalTensor<U> &src, const FixpipeParams<U> &params,
+             ASCSIM_AT) {
+    params.store(at, dst.raw(), src.raw(), {});
+}
+
+template <typename T, typename U, template <typename> class Destination>
+void Fixpipe(const Destination<T> &dst, const LocalTensor<U> &src, const LocalTensor<uint64_t> &scales,
+             const FixpipeParams<U> &params, ASCSIM_AT) {
+    params.store(at, dst.raw(), src.raw(), scales.raw());
+}
 
 enum class LoopMode : uint8_t {
     MODE_NM,

@@ -222,10 +222,11 @@ typedef void band_function(uint8_t *dst, const uint8_t *src, const uop_drain *op
 #define TO_FLOATS(VARIANT, how) VARIANT(how, FLOAT) VARIANT(how, HALF) VARIANT(how, BFLOAT16)
 #define VARIANTS(VARIANT)                                                                                    \
     VARIANT(MOVE, FLOAT)                                                                                     \
-    VARIANT(MOVE, INT32) VARIANT(MOVE, HALF) VARIANT(CAST, HALF) VARIANT(CAST, BFLOAT16)                     \
-        TO_FLOATS(VARIANT, SCALE_FLOATS) VARIANT(SCALE_FLOATS, INT8) VARIANT(SCALE_INTEGERS, HALF)           \
-            VARIANT(SCALE_INTEGERS, BFLOAT16) VARIANT(SCALE_INTEGERS, INT8) TO_FLOATS(VARIANT, GENERAL)      \
-                VARIANT(GENERAL, INT8) VARIANT(GENERAL, INT32)
+    VARIANT(MOVE, INT32)                                                                                     \
+    VARIANT(MOVE, HALF) VARIANT(CAST, HALF) VARIANT(CAST, BFLOAT16) TO_FLOATS(VARIANT, SCALE_FLOATS)         \
+        VARIANT(SCALE_FLOATS, INT8) VARIANT(SCALE_INTEGERS, HALF) VARIANT(SCALE_INTEGERS, BFLOAT16)          \
+            VARIANT(SCALE_INTEGERS, INT8) TO_FLOATS(VARIANT, GENERAL) VARIANT(GENERAL, INT8)                 \
+                VARIANT(GENERAL, INT32)
 
 #define DEFINE(how, type)                                                                                    \
     static void how##_##type(uint8_t *dst, const uint8_t *src, const uop_drain *op, const band *b) {         \
@@ -249,7 +250,9 @@ static band_function *choose_variant(const uop_drain *op, bool shifts) {
 
 FAST_PATH(drain) {
     const uop_drain *op = (const uop_drain *)head;
-    if (!choose_variant(op, false) || head->flags & UOP_SERIAL || op->ceiling || op->addend_sign)
+    bool source_has_pieces = op->src.width == PIECE && op->src.column * 8 == ascsim_dtype_bits(op->src.dtype);
+    if (!source_has_pieces || !choose_variant(op, false) || head->flags & UOP_SERIAL || op->ceiling ||
+        op->addend_sign)
         return false;
     band b;
     for (b.first = 0; b.first < op->columns; b.first += BAND) {

@@ -14,6 +14,18 @@ target_link_libraries(ascsim_cli PRIVATE PkgConfig::ASCSIM_ZLIB OpenMP::OpenMP_C
 ascsim_string_literal("${CMAKE_CURRENT_SOURCE_DIR}/ascsim/compare/page.html" page)
 ascsim_generate(compare_page.inc "${page}\n")
 
+# The support table takes its "not implemented" from the calls that say so.
+file(GLOB compat_headers ../include/ascsim/compat/detail/*.h)
+set(pending "")
+foreach(header ${compat_headers})
+  file(READ "${header}" text)
+  string(REGEX MATCHALL "ascsim_not_implemented\\(at, \"[A-Za-z0-9]+\"" calls "${text}")
+  list(TRANSFORM calls REPLACE ".*, " "")
+  list(APPEND pending ${calls})
+endforeach()
+list(JOIN pending ", " pending)
+ascsim_generate(not_implemented.inc "${pending}\n")
+
 include(cc/Program.cmake OPTIONAL)
 
 if(ASCSIM_BENCH)

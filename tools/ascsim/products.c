@@ -9,9 +9,10 @@
 static json_t *profile_json(const ascsim_profile *profile) {
     json_t *root = json_object();
     for (size_t i = 0; ascsim_profile_key(i); i++) {
-        const char *key = ascsim_profile_key(i), *text = ascsim_profile_text(profile, key), *dot = strchr(key, '.');
+        const char *key = ascsim_profile_key(i), *text = ascsim_profile_text(profile, key),
+                   *dot = strchr(key, '.');
         int64_t number = ascsim_profile_number(profile, key);
-        json_t *value = number < 0                       ? json_string(text)
+        json_t *value = number < 0                         ? json_string(text)
                         : text[0] == 't' || text[0] == 'f' ? json_boolean(number)
                                                            : json_integer(number);
         json_t *section = dot ? json_object_getn(root, key, dot - key) : root;
@@ -31,13 +32,17 @@ static json_t *difference_json(ascsim_profile *const *pair) {
     for (size_t i = 0; ascsim_profile_key(i); i++) {
         const char *key = ascsim_profile_key(i);
         if (differs(pair, key))
-            json_object_set_new(root, key, json_pack("[ss]", ascsim_profile_text(pair[0], key), ascsim_profile_text(pair[1], key)));
+            json_object_set_new(
+                root, key,
+                json_pack("[ss]", ascsim_profile_text(pair[0], key), ascsim_profile_text(pair[1], key)));
     }
     return root;
 }
 
 static void print_json(ascsim_profile *const *profiles, size_t count, size_t named) {
-    json_t *root = named == 2 ? difference_json(profiles) : named == 1 ? profile_json(profiles[0]) : json_array();
+    json_t *root = named == 2   ? difference_json(profiles)
+                   : named == 1 ? profile_json(profiles[0])
+                                : json_array();
     for (size_t i = 0; !named && i < count; i++)
         json_array_append_new(root, profile_json(profiles[i]));
     json_dumpf(root, stdout, JSON_INDENT(2));
@@ -51,14 +56,21 @@ static void print_overview(ascsim_profile *const *profiles, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const ascsim_profile *p = profiles[i];
         bool cube = ascsim_profile_buffer_bytes(p, ASCSIM_L1);
-        bool v1 = ascsim_profile_supports(p, "LoadData.3d-v1", NULL, 0), v2 = ascsim_profile_supports(p, "LoadData.3d-v2.l0a", NULL, 0);
+        bool v1 = ascsim_profile_supports(p, "LoadData.3d-v1", NULL, 0),
+             v2 = ascsim_profile_supports(p, "LoadData.3d-v2.l0a", NULL, 0);
         char cores[32];
         snprintf(cores, sizeof cores, ascsim_profile_number(p, "cores.vectors_per_cube") ? "%u+%u" : "%u",
                  ascsim_core_count(p, ASCSIM_KERNEL_CUBE), ascsim_core_count(p, ASCSIM_KERNEL_VECTOR));
-        printf(format, ascsim_profile_id(p), ascsim_profile_text(p, "compile.arch"), cores, ascsim_profile_text(p, "buffers.ub"),
-               cube ? ascsim_profile_text(p, "buffers.l1") : "-", cube ? ascsim_profile_text(p, "cube.l0a_layout") : "-",
-               v1 && v2 ? "v1 v2" : v1 ? "v1" : v2 ? "v2" : "-",
-               ascsim_profile_supports(p, "SetLoadDataPaddingValue", NULL, 0) ? ascsim_profile_text(p, "apis.SetLoadDataPaddingValue") : "-");
+        printf(format, ascsim_profile_id(p), ascsim_profile_text(p, "compile.arch"), cores,
+               ascsim_profile_text(p, "buffers.ub"), cube ? ascsim_profile_text(p, "buffers.l1") : "-",
+               cube ? ascsim_profile_text(p, "cube.l0a_layout") : "-",
+               v1 && v2 ? "v1 v2"
+               : v1     ? "v1"
+               : v2     ? "v2"
+                        : "-",
+               ascsim_profile_supports(p, "SetLoadDataPaddingValue", NULL, 0)
+                   ? ascsim_profile_text(p, "apis.SetLoadDataPaddingValue")
+                   : "-");
     }
 }
 
@@ -70,6 +82,39 @@ static void print_profile(const ascsim_profile *profile) {
 static void print_keys(void) {
     for (size_t i = 0; ascsim_profile_key_help(ascsim_profile_key(i)); i++)
         printf("%-36s %s\n", ascsim_profile_key(i), ascsim_profile_key_help(ascsim_profile_key(i)));
+}
+
+static bool is_implemented(const char *api) {
+    static const char *const pending[] = {
+#include "not_implemented.inc"
+    };
+    size_t length = strcspn(api, ".");
+    for (size_t i = 0; i < COUNT_OF(pending); i++)
+        if (strncmp(pending[i], api, length) == 0 && !pending[i][length])
+            return false;
+    return true;
+}
+
+static void print_support(ascsim_profile *const *profiles, size_t count) {
+    fputs("| API |", stdout);
+    for (size_t p = 0; p < count; p++)
+        printf(" %s |", ascsim_profile_id(profiles[p]));
+    fputs("\n|---|", stdout);
+    for (size_t p = 0; p < count; p++)
+        fputs("---|", stdout);
+    for (size_t i = 0; ascsim_profile_key(i); i++) {
+        const char *key = ascsim_profile_key(i), *api = key + strlen("apis.");
+        if (ascsim_profile_key_help(key))
+            continue;
+        printf("\n| %s |", api);
+        for (size_t p = 0; p < count; p++) {
+            const char *status = ascsim_profile_supports(profiles[p], api, NULL, 0)
+                                     ? "yes"
+                                     : ascsim_profile_text(profiles[p], key);
+            printf(" %s |", strcmp(status, "no") == 0 ? "-" : is_implemented(api) ? status : "not yet");
+        }
+    }
+    putchar('\n');
 }
 
 static bool has_word(const char *list, const char *word, size_t length) {
@@ -105,7 +150,8 @@ static void print_api_difference(ascsim_profile *const *pair, const char *key) {
     for (int side = 0; side < 2; side++)
         listed[side] = ascsim_profile_supports(pair[side], key + strlen("apis."), NULL, 0);
     if (!listed[0] || !listed[1]) {
-        printf("%-36s %s: %s; %s: %s\n", key, ids[0], listed[0] ? "yes" : texts[0], ids[1], listed[1] ? "yes" : texts[1]);
+        printf("%-36s %s: %s; %s: %s\n", key, ids[0], listed[0] ? "yes" : texts[0], ids[1],
+               listed[1] ? "yes" : texts[1]);
         return;
     }
     bool first = print_extra_types(key, ids[0], texts[0], texts[1]);
@@ -134,8 +180,12 @@ static void print_difference(ascsim_profile *const *pair) {
 }
 
 static int products(const cli_command *self, int argc, char **argv) {
-    const char *json = NULL, *keys = NULL;
-    const cli_option options[] = {{"json", NULL, "print JSON", &json}, {"keys", NULL, "explain each key of a profile", &keys}, {0}};
+    const char *json = NULL, *keys = NULL, *support = NULL;
+    const cli_option options[] = {
+        {"json", NULL, "print JSON", &json},
+        {"keys", NULL, "explain each key of a profile", &keys},
+        {"support", NULL, "print the table of APIs by product, as Markdown", &support},
+        {0}};
     const cli_arguments *arguments = cli_parse(self, argc, argv, options, 0);
     size_t named = arguments->operand_count, count = 0;
     if (named > 2)
@@ -144,7 +194,8 @@ static int products(const cli_command *self, int argc, char **argv) {
     ascsim_error error;
     bool ok = true;
     while (ok && (named ? count < named : ascsim_product_id(count) != NULL)) {
-        ascsim_profile *profile = ascsim_profile_load(named ? arguments->operands[count] : ascsim_product_id(count), &error);
+        ascsim_profile *profile =
+            ascsim_profile_load(named ? arguments->operands[count] : ascsim_product_id(count), &error);
         *APPEND(profiles, count) = profile;
         ok = profile;
     }
@@ -152,6 +203,8 @@ static int products(const cli_command *self, int argc, char **argv) {
         cli_error("%s", error.message);
     else if (keys)
         print_keys();
+    else if (support)
+        print_support(profiles, count);
     else if (json)
         print_json(profiles, count, named);
     else if (named == 2)
@@ -166,4 +219,5 @@ static int products(const cli_command *self, int argc, char **argv) {
     return ok ? EXIT_CLEAN : EXIT_USAGE;
 }
 
-const cli_command products_command = {"products", "[--json] [PRODUCT [OTHER]]", "list the products, show one, or show how two differ", products};
+const cli_command products_command = {"products", "[--json] [PRODUCT [OTHER]]",
+                                      "list the products, show one, or show how two differ", products};

@@ -50,7 +50,7 @@ Test(memory, growth_keeps_contents_and_reused_memory_is_cleared) {
     char text[6];
     void *kept = test_upload(device, "first", 6), *dropped = test_upload(device, "other", 6);
     ascsim_free(HERE, device, dropped);
-    cr_assert_eq(ascsim_malloc(HERE, device, 40 << 20), dropped);
+    cr_assert_eq(ascsim_malloc(HERE, device, 200 << 20), dropped);
     ascsim_download(HERE, device, text, kept, 6);
     cr_assert_str_eq(text, "first");
     ascsim_download(HERE, device, text, dropped, 6);

@@ -151,8 +151,8 @@ static void maps(void *argument) {
     ascsim_tensor ub = local_bytes(ASCSIM_UB, 2 * BUFFER), noise = ascsim_tensor_skip(ub, BUFFER);
     copy_bytes(noise, global_bytes(twin->global), BUFFER);
     for (int round = 0; round < ROUNDS; round++) {
-        uint8_t type = round % 2 ? ASCSIM_FLOAT : ASCSIM_HALF,
-                result = round / 2 % 2 ? ASCSIM_FLOAT : ASCSIM_HALF;
+        uint8_t narrow = round / 4 % 2 ? ASCSIM_BFLOAT16 : ASCSIM_HALF;
+        uint8_t type = round % 2 ? ASCSIM_FLOAT : narrow, result = round / 2 % 2 ? ASCSIM_FLOAT : narrow;
         for (uint8_t operation = ELEMENT_CONVERT; operation <= ELEMENT_RSQRT; operation++) {
             if (operation == ELEMENT_SCALE || operation == ELEMENT_QUANTIZE)
                 continue;
@@ -176,4 +176,43 @@ static void maps(void *argument) {
 
 Test(tuned, maps_of_half_and_float) {
     expect_rounds_same(maps, 4);
+}
+
+static void totals(void *argument) {
+    static const uint8_t types[] = {ASCSIM_HALF, ASCSIM_FLOAT, ASCSIM_INT16, ASCSIM_INT32};
+    const twin_launch *twin = argument;
+    test_rng rng = test_seed(twin->seed);
+    ascsim_tensor ub = local_bytes(ASCSIM_UB, 2 * BUFFER), source = ascsim_tensor_skip(ub, BUFFER);
+    for (int round = 0; round < ROUNDS; round++) {
+        uint8_t dtype = types[round % COUNT_OF(types)];
+        uint32_t per_repeat = REPEAT_BYTES * 8 / ascsim_dtype_bits(dtype);
+        poke_numbers(&rng, source, dtype, 3000);
+        for (uint8_t i = 0; i < 9; i++) {
+            bool full = test_between(&rng, 0, 1);
+            uop_reduce op = {UOP_HEAD(reduce),
+                             .active = {per_repeat,
+                                        test_between(&rng, 2, 40),
+                                        full * test_between(&rng, 0, 63),
+                                        full,
+                                        {full ? UINT64_MAX : test_next(&rng) | 1,
+                                         per_repeat > 64 && full ? UINT64_MAX : 0}},
+                             .steps = {32, 32 * test_between(&rng, 8, 10)},
+                             .dst_step = 8,
+                             .group = per_repeat,
+                             .operation = i % 3,
+                             .dtype = dtype,
+                             .join = i / 3,
+                             .saturate = round > 15,
+                             .layout = i % 3 == REDUCE_SUM ? RESULT_VALUE : RESULT_VALUE_INDEX,
+                             .sets_register = true};
+            op.head.address[0] = (uint64_t)i * 1024;
+            op.head.address[2] = op.head.address[0] + 512;
+            SUBMIT(&op, ub, source, ub);
+        }
+        keep(twin, round, ub);
+    }
+}
+
+Test(tuned, sums_and_extrema_over_many_repeats) {
+    expect_rounds_same(totals, 5);
 }

@@ -20,6 +20,7 @@ typedef struct workload {
     uint32_t size;
     size_t x_bytes, y_bytes, out_bytes;
     double operations, target;
+    uint32_t tile_rows;
 } workload;
 
 typedef struct trial {
@@ -27,7 +28,7 @@ typedef struct trial {
     ascsim_device *device;
     kernel_arguments arguments;
     bool ok;
-    double seconds, transfer_seconds;
+    double first_seconds, seconds, transfer_seconds;
     void *result;
 } trial;
 
@@ -38,6 +39,11 @@ static bool launch_on_all(ascsim_device *device, ascsim_kernel kernel, kernel_ar
 
 static bool launch_stream(ascsim_device *device, kernel_arguments *arguments) {
     return launch_on_all(device, (ascsim_kernel){"stream", stream_kernel, ASCSIM_KERNEL_VECTOR}, arguments);
+}
+
+static bool launch_read_back(ascsim_device *device, kernel_arguments *arguments) {
+    return launch_on_all(device, (ascsim_kernel){"read_back", read_back_kernel, ASCSIM_KERNEL_VECTOR},
+                         arguments);
 }
 
 static bool launch_unfold(ascsim_device *device, kernel_arguments *arguments) {
@@ -69,12 +75,15 @@ static void run_trial(trial *t, const char *backend, const uint8_t *noise) {
     kernel_arguments *a = &t->arguments;
     *a = (kernel_arguments){ascsim_malloc(ASCSIM_HERE, device, w->x_bytes + ASCSIM_OP_SLACK),
                             ascsim_malloc(ASCSIM_HERE, device, w->y_bytes + ASCSIM_OP_SLACK),
-                            ascsim_malloc(ASCSIM_HERE, device, w->out_bytes), w->size};
+                            ascsim_malloc(ASCSIM_HERE, device, w->out_bytes), w->size, w->tile_rows};
     t->result = memset(must(malloc(w->out_bytes)), 1, w->out_bytes);
     double start = bench_now();
     t->ok = ascsim_upload(ASCSIM_HERE, device, a->x, noise, w->x_bytes) &&
             ascsim_upload(ASCSIM_HERE, device, a->y, noise + 64, w->y_bytes);
     t->transfer_seconds = bench_now() - start;
+    start = bench_now();
+    launch_once(t);
+    t->first_seconds = bench_now() - start;
     t->seconds = bench_best(launch_once, t);
     start = bench_now();
     t->ok = t->ok && ascsim_download(ASCSIM_HERE, device, t->result, a->out, w->out_bytes);
@@ -93,7 +102,8 @@ static void compare(workload w) {
     run_trial(&opencl, "opencl", noise);
     bool same = cpu.ok && opencl.ok && memcmp(cpu.result, opencl.result, w.out_bytes) == 0;
     bench_row(w.name, opencl.seconds, "cpu backend, all threads", cpu.seconds, w.target, same);
-    printf("%s: transfers take %.1f ms more", w.name, opencl.transfer_seconds * 1e3);
+    printf("%s: transfers %.1f ms; first launch %.1f ms", w.name, opencl.transfer_seconds * 1e3,
+           opencl.first_seconds * 1e3);
     printf(w.operations ? "; %.2f TFLOP/s\n" : "\n", w.operations / opencl.seconds / 1e12);
     free(cpu.result);
     free(opencl.result);
@@ -114,10 +124,16 @@ static void compare_at(int level, bool last) {
     compare((workload){text_format("conv2d operator, half, 64x56x56 3x3, batch %zu", batch), launch_conv2d,
                        batch, batch * image, 9 * 64 * 64 * 2, 2 * batch * image, 9.0 * 64 * batch * image,
                        last * 5});
-    compare((workload){text_format("Load3D 3x3 in Ascend C, over %zu MiB", bytes >> 20), launch_unfold,
-                       bytes / image, bytes, 512, bytes / image * UNFOLD_RESULT_BYTES, 0, last * 3});
+    for (uint32_t rows = 112; rows <= 224; rows *= 2)
+        compare(
+            (workload){text_format("Load3D 3x3 in Ascend C, %ux144 tiles, over %zu MiB", rows, bytes >> 20),
+                       launch_unfold, bytes / image, bytes, 512, bytes / image * UNFOLD_RESULT_BYTES, 0,
+                       last * 3, rows});
     compare((workload){text_format("Add in Ascend C, half, %zu MiB an operand", bytes >> 20), launch_stream,
                        bytes / 2 / STREAM_TILE, bytes, bytes, bytes, 0, last * 3});
+    if (level <= 1)
+        compare((workload){text_format("Adds with a GetValue a tile, %zu MiB an operand", bytes >> 20),
+                           launch_read_back, bytes / 2 / STREAM_TILE, bytes, bytes, bytes});
 }
 
 BENCH_EXTRA_SUITE(opencl) {

@@ -27,9 +27,7 @@ MmadParams product(uint16_t m, uint16_t n, uint16_t k, bool first) {
     return params;
 }
 
-} // namespace
-
-void stream_kernel(void *arguments) {
+template <typename Compute> void stream(void *arguments, Compute compute) {
     const auto &args = *static_cast<kernel_arguments *>(arguments);
     auto x = global<half>(args.x), y = global<half>(args.y), out = global<half>(args.out);
     TPipe pipe;
@@ -42,12 +40,22 @@ void stream_kernel(void *arguments) {
     for (int64_t tile = args.size * block / blocks; tile < args.size * (block + 1) / blocks; tile++) {
         auto a = pass<half>(xs, [&](auto &to) { DataCopy(to, x[tile * STREAM_TILE], STREAM_TILE); });
         auto b = pass<half>(ys, [&](auto &to) { DataCopy(to, y[tile * STREAM_TILE], STREAM_TILE); });
-        auto sum = pass<half>(sums, [&](auto &to) { Add(to, a, b, STREAM_TILE); });
+        auto sum = pass<half>(sums, [&](auto &to) { compute(to, a, b); });
         DataCopy(out[tile * STREAM_TILE], sum, STREAM_TILE);
         xs.FreeTensor(a);
         ys.FreeTensor(b);
         sums.FreeTensor(sum);
     }
+}
+
+} // namespace
+
+void stream_kernel(void *arguments) {
+    stream(arguments, [](auto &to, auto &a, auto &b) { Add(to, a, b, STREAM_TILE); });
+}
+
+void read_back_kernel(void *arguments) {
+    stream(arguments, [](auto &to, auto &a, auto &b) { Adds(to, a, b.GetValue(0), STREAM_TILE); });
 }
 
 /* It loads L0 one row of fractals at a time, as most hand-written kernels do: 15 instructions for each Mmad.
@@ -102,15 +110,16 @@ void matmul_kernel(void *arguments) {
 }
 
 void unfold_kernel(void *arguments) {
-    constexpr int PIXELS = UNFOLD_SIDE * UNFOLD_SIDE, IMAGE = PIXELS * UNFOLD_CHANNELS, M = 112, K = 144;
+    constexpr int PIXELS = UNFOLD_SIDE * UNFOLD_SIDE, IMAGE = PIXELS * UNFOLD_CHANNELS, K = 144;
     const auto &args = *static_cast<kernel_arguments *>(arguments);
+    const int rows = args.tile_rows;
     TPipe pipe;
     TQue<TPosition::A1, 1> a1;
     TQue<TPosition::A2, 2> a2;
     TQue<TPosition::B2, 1> b2;
     TQue<TPosition::CO1, 1> co1;
     pipe.InitBuffer(a1, 1, IMAGE * sizeof(half));
-    pipe.InitBuffer(a2, 2, M * K * sizeof(half));
+    pipe.InitBuffer(a2, 224 / rows, rows * K * sizeof(half));
     pipe.InitBuffer(b2, 1, 512);
     pipe.InitBuffer(co1, 1, UNFOLD_RESULT_BYTES);
     auto weights = pass<half>(
@@ -119,15 +128,15 @@ void unfold_kernel(void *arguments) {
     for (auto &pad : load.padList)
         pad = 1;
     load.l1H = load.l1W = UNFOLD_SIDE, load.channelSize = UNFOLD_CHANNELS;
-    load.filterH = load.filterW = 3, load.mExtension = M, load.kExtension = K;
+    load.filterH = load.filterW = 3, load.mExtension = rows, load.kExtension = K;
     for (int64_t image = GetBlockIdx(); image < args.size; image += GetBlockNum()) {
         auto map =
             pass<half>(a1, [&](auto &to) { DataCopy(to, global<half>(args.x)[image * IMAGE], IMAGE); });
         auto sum = pass<float>(co1, [&](auto &result) {
-            for (load.mStartPt = 0; load.mStartPt < PIXELS; load.mStartPt += M)
+            for (load.mStartPt = 0; load.mStartPt < PIXELS; load.mStartPt += rows)
                 for (load.kStartPt = 0; load.kStartPt < 9 * UNFOLD_CHANNELS; load.kStartPt += K) {
                     auto tile = pass<half>(a2, [&](auto &to) { LoadData(to, map, load); });
-                    if (load.mStartPt + M == PIXELS && load.kStartPt + K == 9 * UNFOLD_CHANNELS)
+                    if (load.mStartPt + rows == PIXELS && load.kStartPt + K == 9 * UNFOLD_CHANNELS)
                         Mmad(result, tile, weights, product(16, 16, 16, true));
                     a2.FreeTensor(tile);
                 }

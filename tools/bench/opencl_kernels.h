@@ -11,6 +11,7 @@ extern "C" {
 typedef struct kernel_arguments {
     void *x, *y, *out;
     uint32_t size;
+    uint32_t tile_rows; /* of a Load3D: 224, or 112 with two buffers */
 } kernel_arguments;
 
 enum {
@@ -22,6 +23,9 @@ enum {
 
 /* out = x + y, for `size` tiles of halves. */
 void stream_kernel(void *arguments);
+
+/* The same with the first element of each tile of y, which scalar code reads. */
+void read_back_kernel(void *arguments);
 
 /* The float product of two row-major half matrices of side `size`, a multiple of 256. */
 void matmul_kernel(void *arguments);

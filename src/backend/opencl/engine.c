@@ -9,6 +9,7 @@
 
 /* A CPU gains nothing from more independent work than its caches hold. */
 static const uint64_t cpu_scratch_bytes = 32 * MIB, gpu_scratch_bytes = 3072 * MIB;
+static const uint64_t spare_bytes = 128 * MIB; /* enough for the buffers of every core */
 
 static bool check(engine *e, cl_int status, const char *doing) {
     e->failed = e->failed || !cl_succeeded(status, doing, &e->failure);
@@ -21,6 +22,12 @@ bool engine_open(engine *e, const processor *p, ascsim_error *error) {
     e->queue = clCreateCommandQueue(p->context, p->id, 0, &status);
     if (status == CL_SUCCESS)
         e->batch = clCreateBuffer(p->context, CL_MEM_READ_ONLY, STAGING_BYTES, NULL, &status);
+    for (staging *s = e->stagings; s < e->stagings + STAGING_COUNT && status == CL_SUCCESS; s++) {
+        s->buffer = clCreateBuffer(p->context, CL_MEM_ALLOC_HOST_PTR, STAGING_BYTES, NULL, &status);
+        if (status == CL_SUCCESS)
+            s->data = clEnqueueMapBuffer(e->queue, s->buffer, CL_TRUE, CL_MAP_WRITE, 0, STAGING_BYTES, 0,
+                                         NULL, NULL, &status);
+    }
     return cl_succeeded(status, "open the device", error);
 }
 
@@ -78,7 +85,7 @@ static cl_int move_to_new_buffer(engine *e, uint64_t capacity) {
 }
 
 static cl_int reserve(engine *e, uint64_t bytes) {
-    uint64_t ample = MIN(MAX(bytes + bytes / 2, 16 * MIB), e->processor->about.memory_bytes);
+    uint64_t ample = MIN(bytes + MAX(e->top / 2, spare_bytes), e->processor->about.memory_bytes);
     if (bytes <= e->capacity || move_to_new_buffer(e, ample) == CL_SUCCESS)
         return CL_SUCCESS;
     return move_to_new_buffer(e, bytes);
@@ -92,11 +99,17 @@ bool engine_allocate(engine *e, uint64_t address, uint64_t bytes, ascsim_error *
                     "the problem is too large for the OpenCL device: it needs %" PRIu64
                     " MiB in all, and %s allows %" PRIu64 " MiB; use the cpu backend or a smaller problem",
                     ceil_div(end, MIB), about->name, about->memory_bytes / MIB);
-    if (!cl_succeeded(reserve(e, end), "make room", error))
+    uint64_t top = MAX(e->top, end), scratch = e->processor->is_cpu ? cpu_scratch_bytes : gpu_scratch_bytes;
+    /* Scratch memory is taken now, so that no launch stops for it. With less of it, a launch is only slower.
+     */
+    scratch = MIN(scratch, MIN(about->memory_bytes / 4, about->memory_bytes - top));
+    cl_int status;
+    while ((status = reserve(e, top + scratch)) != CL_SUCCESS && scratch)
+        scratch = scratch > cpu_scratch_bytes ? scratch / 4 : 0;
+    if (!cl_succeeded(status, "make room", error))
         return false;
-    e->top = MAX(e->top, end);
-    e->scratch_limit = MIN(e->processor->is_cpu ? cpu_scratch_bytes : gpu_scratch_bytes,
-                           MIN(about->memory_bytes / 4, about->memory_bytes - e->top));
+    e->top = top;
+    e->scratch_limit = scratch;
     return cl_succeeded(zero(e, e->memory, address, bytes), "clear memory", error);
 }
 
@@ -127,20 +140,13 @@ uint8_t *engine_stage(engine *e) {
     staging *s = &e->stagings[e->current];
     cl_int status = s->consumed ? clWaitForEvents(1, &s->consumed) : CL_SUCCESS;
     forget(&s->consumed);
-    if (!s->buffer)
-        s->buffer =
-            clCreateBuffer(e->processor->context, CL_MEM_ALLOC_HOST_PTR, STAGING_BYTES, NULL, &status);
-    if (s->buffer && !s->data)
-        s->data = clEnqueueMapBuffer(e->queue, s->buffer, CL_TRUE, CL_MAP_WRITE, 0, STAGING_BYTES, 0, NULL,
-                                     NULL, &status);
-    return check(e, status, "prepare a batch") ? s->data : NULL;
+    return check(e, status, "finish a batch") ? s->data : NULL;
 }
 
-void engine_send(engine *e, size_t bytes, uint64_t scratch_bytes) {
+void engine_send(engine *e, size_t bytes) {
     staging *s = &e->stagings[e->current];
-    if (check(e, reserve(e, e->top + scratch_bytes), "make room for intermediate results"))
-        check(e, clEnqueueWriteBuffer(e->queue, e->batch, CL_FALSE, 0, bytes, s->data, 0, NULL, &s->consumed),
-              "send a batch");
+    check(e, clEnqueueWriteBuffer(e->queue, e->batch, CL_FALSE, 0, bytes, s->data, 0, NULL, &s->consumed),
+          "send a batch");
 }
 
 static cl_kernel kernel_of(engine *e, uint32_t routine) {

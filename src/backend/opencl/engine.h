@@ -6,8 +6,8 @@
 #include "backend/opencl/routine.h"
 
 enum {
-    STAGING_BYTES = 32 << 20,
-    STAGING_COUNT = 3
+    STAGING_BYTES = 20 << 20,
+    STAGING_COUNT = 2
 };
 
 /* Host memory that the driver can copy from while the host goes on. */
@@ -52,7 +52,7 @@ void engine_finish(engine *e);
 uint8_t *engine_stage(engine *e);
 
 /* Enqueues the upload of the staged batch. */
-void engine_send(engine *e, size_t bytes, uint64_t scratch_bytes);
+void engine_send(engine *e, size_t bytes);
 
 /* Enqueues `count` tasks of the batch last sent. `first` is where their offsets start, in 32-bit words. */
 void engine_run(engine *e, uint32_t routine, uint32_t first, uint32_t count, uint32_t slices);

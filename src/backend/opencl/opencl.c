@@ -9,7 +9,9 @@
 
 enum {
     /* A longer run of scalar stores is cheaper on the host, even if its page has to be fetched. */
-    MAX_RECORDED_STORES = 64
+    MAX_RECORDED_STORES = 64,
+    /* The same for loads from a local buffer, each of which is a round trip. */
+    MAX_DIRECT_LOADS = 2
 };
 
 typedef struct exposed_range {
@@ -48,7 +50,7 @@ static void submit(backend *self, core *c, const uop *op, const region *regions,
     stream *s = stream_of(cl, c);
     if (!c)
         recorder_flush(&cl->recorder);
-    s->stores = 0;
+    s->stores = s->loads = 0;
     record(cl, s, op, regions, region_count);
 }
 
@@ -74,9 +76,21 @@ static bool is_exposed(const opencl_backend *cl, uint64_t address) {
     return false;
 }
 
+/* A result that scalar code looks at is soon overwritten, so opening its page would seldom pay. */
+static bool load_directly(opencl_backend *cl, stream *s, uint64_t address, void *host, uint64_t bytes) {
+    if (mirror_state(&cl->mirror, address) != PAGE_CLOSED || address % MIRROR_PAGE + bytes > MIRROR_PAGE ||
+        !memory_before(cl->device, address)->on_chip || s->loads++ >= MAX_DIRECT_LOADS)
+        return false;
+    recorder_flush(&cl->recorder);
+    recorder_read(&cl->recorder, address, host, bytes);
+    return true;
+}
+
 /* Should another team close the page again before the copy, the pager opens it. */
 static void read_memory(backend *self, core *c, uint64_t address, void *host, uint64_t bytes) {
     opencl_backend *cl = (opencl_backend *)self;
+    if (!bytes || (c && load_directly(cl, stream_of(cl, c), address, host, bytes)))
+        return;
     if (c || is_exposed(cl, address)) {
         mirror_open(&cl->mirror, address, bytes, PAGE_READABLE);
         memmove(host, cl->mirror.view + address, bytes);

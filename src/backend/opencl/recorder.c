@@ -95,8 +95,7 @@ static void dispatch(recorder *r) {
         sched_yield();
     if (r->open.entry_count) {
         sort_entries(r, (uint32_t *)(r->open.data + r->open.bytes));
-        engine_send(&r->engine, r->open.bytes + r->open.entry_count * sizeof(uint32_t),
-                    r->open.scratch_bytes);
+        engine_send(&r->engine, r->open.bytes + r->open.entry_count * sizeof(uint32_t));
         for (size_t done = 0; done < r->open.entry_count;)
             done = run_from(r, done);
         engine_start(&r->engine);

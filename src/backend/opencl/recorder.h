@@ -17,7 +17,7 @@ typedef struct stream {
     _Alignas(128) atomic_bool busy; /* a lock that only a flush ever contends for */
     segment *segment;               /* NULL if nothing is waiting */
     uint64_t not_before;            /* the first batch that it may join */
-    uint32_t stores;                /* scalar stores since its last other operation */
+    uint32_t loads, stores;         /* scalar ones, since its last other operation */
 } stream;
 
 static inline void stream_lock(stream *s) {

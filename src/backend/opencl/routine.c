@@ -32,7 +32,7 @@ static bool in_whole_pixels(const uop_img2col *op) {
     const img2col_axis *k = &op->k;
     uint32_t pieces = k->piece < k->extent ? k->piece | k->step : 0;
     return !op->wrap && !op->remainder &&
-           (k->start | k->extent | k->stored | k->size | pieces) % (256 / op->bits) == 0 &&
+           (k->start | k->extent | k->stored | k->size | pieces) * op->bits % 256 == 0 &&
            aligned(&op->head, 0, op->row_stride | op->column_stride, 32) && aligned(&op->head, 1, 0, 32) &&
            op->bits <= 32;
 }
@@ -58,26 +58,39 @@ static uint32_t mmad_routine(const uop_mmad *op) {
                                                                       : UOP_mmad;
 }
 
-static bool is_half_or_float(uint8_t dtype) {
-    return dtype == ASCSIM_HALF || dtype == ASCSIM_FLOAT;
+static uint32_t map_routine_of(uint8_t type, uint8_t result) {
+#define MATCH(unused, from, to)                                                                              \
+    if (type == ASCSIM_##from && result == ASCSIM_##to)                                                      \
+        return ROUTINE_map_##from##_##to;
+    MAP_TYPES(MATCH, )
+#undef MATCH
+    return UOP_map;
 }
 
 static uint32_t map_routine(const uop_map *op) {
-    static const uint8_t routines[2][2] = {{ROUTINE_half_map, ROUTINE_widening_map},
-                                           {ROUTINE_narrowing_map, ROUTINE_float_map}};
-    uint8_t type = op->rule.type, result = op->rule.result;
-    if (!is_half_or_float(type) || !is_half_or_float(result) || !op->active.full || op->active.tail % 4 ||
-        op->operand[0].form != MAP_VECTOR)
+    uint32_t routine = map_routine_of(op->rule.type, op->rule.result);
+    if (routine == UOP_map || !op->active.full || op->active.tail % 4 || op->operand[0].form != MAP_VECTOR)
         return UOP_map;
+    uint32_t type_bits = ascsim_dtype_bits(op->rule.type), result_bits = ascsim_dtype_bits(op->rule.result);
     for (int i = 0; i < MAP_OPERANDS; i++) {
         const map_operand *operand = &op->operand[i];
-        uint32_t bits = (i == 1 || i == 2 ? type : result) == ASCSIM_FLOAT ? 32 : 16;
-        bool dense = operand->form == MAP_VECTOR && steps_are_dense(&op->active, operand->steps, bits) &&
-                     aligned(&op->head, i, 0, 16);
-        if (operand->form != MAP_ABSENT && (operand->bits != bits || (!dense && operand->form != MAP_SCALAR)))
+        uint32_t bits = i == 1 || i == 2 ? type_bits : result_bits;
+        if (operand->form == MAP_ABSENT || (operand->form == MAP_SCALAR && operand->bits == bits))
+            continue;
+        if (operand->form != MAP_VECTOR || operand->bits != bits ||
+            !steps_are_dense(&op->active, operand->steps, bits) || !aligned(&op->head, i, 0, 16))
             return UOP_map;
     }
-    return routines[type == ASCSIM_FLOAT][result == ASCSIM_FLOAT];
+    return routine;
+}
+
+/* The tuned routine relies on the first element of each repeat being active. */
+static uint32_t reduce_routine(const uop_reduce *op) {
+    uint32_t repeats = lanes_repeats(&op->active);
+    bool has_total = op->join == JOIN_NONE ? op->sets_register : op->join != JOIN_BY_LANE;
+    bool suits = has_total && op->group == op->active.per_repeat && op->active.mask[0] & 1 && repeats > 1 &&
+                 repeats <= REDUCE_REPEATS;
+    return suits ? ROUTINE_total : UOP_reduce;
 }
 
 static uint32_t best_routine(const uop *op) {
@@ -92,6 +105,8 @@ static uint32_t best_routine(const uop *op) {
         return fractal_transpose_routine((const uop_fractal_transpose *)op);
     case UOP_map:
         return map_routine((const uop_map *)op);
+    case UOP_reduce:
+        return reduce_routine((const uop_reduce *)op);
     case UOP_mmad:
         return mmad_routine((const uop_mmad *)op);
     default:
@@ -107,7 +122,10 @@ routine_choice routine_choose(const uop *op, uint64_t bytes) {
     if (op->flags & UOP_SERIAL)
         return (routine_choice){op->kind, 1};
     uint32_t routine = bytes <= MAX_TUNED_BYTES ? best_routine(op) : op->kind;
-    uint64_t slices = ceil_div(bytes, routine == op->kind ? PLAIN_SLICE_BYTES : TUNED_SLICE_BYTES);
+    uint64_t slices =
+        routine == op->kind ? ceil_div(bytes, PLAIN_SLICE_BYTES) : ceil_div(bytes, TUNED_SLICE_BYTES);
+    if (routine == ROUTINE_total)
+        slices = 1;
     if (is_product(routine))
         slices = ceil_div(((const uop_mmad *)op)->m, PRODUCT_ROWS) *
                  ceil_div(((const uop_mmad *)op)->n, PRODUCT_COLUMNS);

@@ -6,7 +6,13 @@
 #include "backend/opencl/platform.h"
 #include "uop/uop.h"
 
-#define MAP_TYPES(type, result) "#define TYPE ASCSIM_" #type "\n#define RESULT ASCSIM_" #result
+/* The source and result types that have a tuned map. */
+#define MAP_TYPES(PAIR, argument)                                                                            \
+    PAIR(argument, HALF, HALF)                                                                               \
+    PAIR(argument, FLOAT, FLOAT) PAIR(argument, HALF, FLOAT) PAIR(argument, FLOAT, HALF)                     \
+        PAIR(argument, BFLOAT16, FLOAT) PAIR(argument, FLOAT, BFLOAT16)
+#define TUNED_MAP(TUNED, type, result)                                                                       \
+    TUNED(map_##type##_##result, map, "#define TYPE ASCSIM_" #type "\n#define RESULT ASCSIM_" #result)
 
 /* TUNED(name, kind, definitions): kernels/KIND.cl, compiled after the definitions. */
 #define TUNED_ROUTINES(TUNED)                                                                                \
@@ -14,10 +20,8 @@
     TUNED(fill, fill, "")                                                                                    \
     TUNED(pixels, img2col, "")                                                                               \
     TUNED(transpose16, fractal_transpose, "")                                                                \
-    TUNED(half_map, map, MAP_TYPES(HALF, HALF))                                                              \
-    TUNED(float_map, map, MAP_TYPES(FLOAT, FLOAT))                                                           \
-    TUNED(widening_map, map, MAP_TYPES(HALF, FLOAT))                                                         \
-    TUNED(narrowing_map, map, MAP_TYPES(FLOAT, HALF))                                                        \
+    MAP_TYPES(TUNED_MAP, TUNED)                                                                              \
+    TUNED(total, reduce, "")                                                                                 \
     TUNED(product8, mmad, "#define BITS 8")                                                                  \
     TUNED(product16, mmad, "#define BITS 16")                                                                \
     TUNED(product32, mmad, "#define BITS 32")

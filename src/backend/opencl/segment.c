@@ -12,7 +12,10 @@ static bool holds(const area *a, uint64_t address) {
     return address - a->first < a->end - a->first;
 }
 
+/* The first area is nearly always a core's local buffers, where most operands are. */
 static uint32_t area_of(segment *s, uint64_t address) {
+    if (s->areas.count && holds(s->areas.items, address))
+        return 0;
     for (size_t i = s->areas.count; i--;)
         if (holds(&s->areas.items[i], address))
             return (uint32_t)i;

@@ -2,39 +2,39 @@
 
 #include "base/base.h"
 
-typedef struct loop {
-    uint64_t count, stride;
-} loop;
+static uint64_t step_of(const region *r, uint32_t d) {
+    return (uint64_t)(r->stride[d] < 0 ? -r->stride[d] : r->stride[d]);
+}
 
-/* Fills `loops` with those that matter, upwards and by rising stride, and moves `first` to suit. */
-static uint32_t sort_loops(const region *r, loop *loops, uint64_t *first) {
+/* Lists the loops that have several steps, by rising size of step. */
+static uint32_t sort_loops(const region *r, uint32_t *order) {
     uint32_t count = 0;
     for (uint32_t d = 0; d < r->loops.dims; d++) {
-        loop next = {r->loops.count[d], (uint64_t)(r->stride[d] < 0 ? -r->stride[d] : r->stride[d])};
-        if (next.count == 1)
+        if (r->loops.count[d] == 1)
             continue;
-        *first -= r->stride[d] < 0 ? (next.count - 1) * next.stride : 0;
         uint32_t place = count++;
-        for (; place && loops[place - 1].stride > next.stride; place--)
-            loops[place] = loops[place - 1];
-        loops[place] = next;
+        for (; place && step_of(r, order[place - 1]) > step_of(r, d); place--)
+            order[place] = order[place - 1];
+        order[place] = d;
     }
     return count;
 }
 
 /* Keeps the outermost gap, and returns whether that is the only one. */
 static bool describe_loops(shape *s, const region *r) {
-    loop loops[UOP_DIMS];
+    uint32_t order[UOP_DIMS];
     uint64_t length = r->run, stride = 0, run = 0;
     bool exact = true;
-    for (uint32_t d = 0, count = sort_loops(r, loops, &s->first); d < count; d++) {
+    for (uint32_t i = 0, count = sort_loops(r, order); i < count; i++) {
+        uint64_t step = step_of(r, order[i]), reach = (r->loops.count[order[i]] - 1) * step;
         /* A loop that takes up the same stride where the last one stopped only lengthens it. */
-        if (!stride || loops[d].stride != length - run + stride) {
+        if (!stride || step != length - run + stride) {
             exact = exact && !stride;
             run = length;
-            stride = loops[d].stride > length ? loops[d].stride : 0;
+            stride = step > length ? step : 0;
         }
-        length += (loops[d].count - 1) * loops[d].stride;
+        length += reach;
+        s->first -= r->stride[order[i]] < 0 ? reach : 0;
     }
     s->end = s->first + length;
     if (stride && stride <= UINT32_MAX) {

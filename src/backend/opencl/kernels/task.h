@@ -18,6 +18,10 @@ enum {
     PRODUCT_LANES = 128
 };
 
+enum {
+    REDUCE_REPEATS = 512 /* the most that the tuned reduction takes */
+};
+
 #ifdef __OPENCL_VERSION__
 /* Unrolling keeps arrays in a GPU's registers. On a CPU it would mainly cost compile time. */
 #if ON_CPU

@@ -426,5 +426,7 @@ Test(fixpipe, mistakes_are_named) {
                    "quantPre is 99");
     expect_refusal("ascend-950", ASCSIM_GM, ASCSIM_FLOAT, (ascsim_store_params){32, 16, 16, 256},
                    "undocumented", "in elements");
+    expect_refusal(a2, ASCSIM_GM, ASCSIM_FLOAT, (ascsim_store_params){32, 16, 16, 16, ASCSIM_STORE_ND},
+                   "undocumented", "more than once");
     expect_refusal("atlas-train", ASCSIM_GM, ASCSIM_FLOAT, nd, "unsupported-api", "has no Fixpipe");
 }

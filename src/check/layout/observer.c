@@ -115,9 +115,10 @@ static void check_product(const layout_checker *checker, cube_layout *layout, co
 static void note_copy(cube_layout *layout, const event *e, fractal_source source) {
     const uop_copy *op = (const uop_copy *)e->work.op;
     uint32_t count = op->loops.dims ? op->loops.count[0] : 1;
+    int64_t dst_stride = count > 1 ? op->dst_stride[0] : 0, src_stride = count > 1 ? op->src_stride[0] : 0;
     for (uint32_t step = 0; step < count; step++) {
-        fractal_source *slot = source_slot(layout, e->core, op->head.address[0] + step * op->dst_stride[0]);
-        source.address = op->head.address[1] + step * op->src_stride[0];
+        fractal_source *slot = source_slot(layout, e->core, op->head.address[0] + step * dst_stride);
+        source.address = op->head.address[1] + step * src_stride;
         for (uint64_t done = 0; done < op->run; done += FRACTAL_BYTES, source.address += FRACTAL_BYTES)
             *slot++ = source;
     }

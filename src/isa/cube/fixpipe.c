@@ -231,26 +231,14 @@ static void lower_layout(store *s) {
     lower_matrices(s, src_row, size);
 }
 
-/* False only if the loops of the destination nest without meeting. */
-static bool may_overlap(const uop_drain *op) {
-    const drain_layout *dst = &op->dst;
-    int64_t count[] = {MIN(op->columns, dst->width), op->rows, (int64_t)ceil_div(op->columns, dst->width),
-                       op->matrices};
-    int64_t stride[] = {dst->column, dst->row, dst->group, dst->matrix};
-    for (size_t i = 0; i < COUNT_OF(count); i++) {
-        int64_t inner = ascsim_dtype_bits(dst->dtype) / 8;
-        for (size_t j = 0; j < COUNT_OF(count); j++)
-            if (j != i && stride[j] <= stride[i])
-                inner += (count[j] - 1) * stride[j];
-        if (count[i] > 1 && inner > stride[i])
-            return true;
-    }
-    return false;
-}
-
 static void issue(const store *s, uop_drain op) {
-    if (may_overlap(&op))
-        op.head.flags |= UOP_SERIAL;
+    uop_copy written;
+    copy_start(&written, 0, 0, ascsim_dtype_bits(op.dst.dtype) / 8);
+    copy_repeat(&written, MIN(op.columns, op.dst.width), op.dst.column, 0);
+    copy_repeat(&written, op.rows, op.dst.row, 0);
+    copy_repeat(&written, ceil_div(op.columns, op.dst.width), op.dst.group, 0);
+    copy_repeat(&written, op.matrices, op.dst.matrix, 0);
+    op.head.flags |= move_order_writes(&s->in, &written, op.atomic);
     isa_issue(&s->in, &op.head, s->operands, COUNT_OF(s->operands));
 }
 

@@ -1,6 +1,6 @@
 /* Loads of whole fractals: Load2D in its two versions, and the transposing, sparse and MX loads. */
 #include "isa/cube/cube.h"
-#include "uop/kinds/copy.h"
+#include "isa/move/move.h"
 #include "uop/kinds/fractal_transpose.h"
 
 #include <stdlib.h>
@@ -58,22 +58,27 @@ static int64_t fractals(int64_t count) {
 /* `count` runs of `run` bytes. */
 static void copy_runs(const instruction *in, ascsim_tensor dst, ascsim_tensor src, int64_t start, int64_t run,
                       uint32_t count, int64_t dst_stride, int64_t src_stride) {
-    uop_copy op = {UOP_HEAD(copy), .run = run};
-    op.head.address[1] = start;
+    uop_copy op;
+    copy_start(&op, 0, start, run);
     if (dst_stride == run && src_stride == run)
         op.run *= count;
-    else
+    else if (count != 1)
         copy_repeat(&op, count, dst_stride, src_stride);
     if (count > 1 && dst_stride < run)
-        op.head.flags = UOP_SERIAL;
+        op.head.flags = move_order_writes(in, &op, false);
     ISSUE(in, &op, dst, src);
 }
 
-/* Whether two loops of writes, of one fractal each, can meet. */
-static bool loops_collide(uint32_t count, int64_t stride, uint32_t other_count, int64_t other_stride) {
-    if (count <= 1 || other_count <= 1)
-        return (count > 1 && !stride) || (other_count > 1 && !other_stride);
-    return !stride || !other_stride || (stride * count > other_stride && other_stride * other_count > stride);
+static void issue_transposition(const instruction *in, uop_fractal_transpose *op, ascsim_tensor dst,
+                                ascsim_tensor src, int64_t start) {
+    uop_copy written;
+    copy_start(&written, 0, 0, FRACTAL_BYTES);
+    copy_repeat(&written, square_parts(op->bits), op->dst_part, 0);
+    copy_repeat(&written, op->count[0], op->dst_stride[0], 0);
+    copy_repeat(&written, op->count[1], op->dst_stride[1], 0);
+    op->head.flags = move_order_writes(in, &written, false);
+    op->head.address[1] = start;
+    ISSUE(in, op, dst, src);
 }
 
 static void transpose_squares(const instruction *in, ascsim_tensor dst, ascsim_tensor src, uint32_t bits,
@@ -85,10 +90,7 @@ static void transpose_squares(const instruction *in, ascsim_tensor dst, ascsim_t
                                 .src_stride = {fractals(p.backwards ? -(int64_t)p.src_stride : p.src_stride)},
                                 .dst_part = fractals(p.dst_part_gap + 1),
                                 .src_part = fractals(p.src_part_gap + 1)};
-    op.head.address[1] = fractals(start);
-    if (loops_collide(p.repeats, op.dst_stride[0], square_parts(bits), op.dst_part))
-        op.head.flags = UOP_SERIAL;
-    ISSUE(in, &op, dst, src);
+    issue_transposition(in, &op, dst, src, fractals(start));
 }
 
 static void require_steps(const instruction *in, uint32_t start, uint32_t repeats, uint32_t stride,
@@ -160,10 +162,7 @@ static void transpose_block(const instruction *in, ascsim_tensor dst, ascsim_ten
                                 .src_stride = {fractals((int64_t)wide * p.src_stride), fractals(high)},
                                 .dst_part = fractals(bits == 32 ? p.dst_stride : 1),
                                 .src_part = fractals(bits == 32 ? p.src_stride : 1)};
-    op.head.address[1] = start;
-    if (op.count[1] * wide > 1 && p.dst_stride < op.count[0] * high)
-        op.head.flags = UOP_SERIAL;
-    ISSUE(in, &op, dst, src);
+    issue_transposition(in, &op, dst, src, start);
 }
 
 void ascsim_load2d_v2(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascsim_load2d_v2_params p) {

@@ -81,6 +81,9 @@ static inline void move_require_stride(const instruction *in, const char *what, 
 void move_require_multiple(const instruction *in, rule_id rule, const char *what, int64_t bytes,
                            int64_t unit);
 
+/* The flags of a micro-operation that writes as `shape` does. Reports writes that surely meet. */
+uint16_t move_order_writes(const instruction *in, const uop_copy *shape, bool atomic);
+
 /* Issues the copy, simplifying it on the way. A store to global memory obeys the atomic mode. */
 void move_copy(const transfer *t, uop_copy *op);
 

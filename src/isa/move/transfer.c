@@ -106,20 +106,25 @@ static __attribute__((cold)) uint16_t check_rewrites(const instruction *in, cons
         span += fabs((double)op->dst_stride[d]) * (op->loops.count[d] - 1.0);
     }
     if (written > MAX(span, MOST_REWRITTEN_BYTES))
-        isa_fault(in, RULE_PARAM_RANGE, "%s would write %.3g bytes into a span of %.0f", in->name, written, span);
+        isa_fault(in, RULE_PARAM_RANGE, "%s would write %.3g bytes into a span of %.0f", in->name, written,
+                  span);
     if (written && written > span && !atomic)
         finding_help(report(in->core, RULE_UNDOCUMENTED, in->site,
-                            "%s writes some bytes more than once, and the device promises no order", in->name),
+                            "%s writes some bytes more than once, and the device promises no order",
+                            in->name),
                      "make each destination stride at least as long as what it steps over");
     return UOP_SERIAL;
+}
+
+uint16_t move_order_writes(const instruction *in, const uop_copy *shape, bool atomic) {
+    return copy_may_rewrite(shape) ? check_rewrites(in, shape, atomic) : 0;
 }
 
 void move_copy(const transfer *t, uop_copy *op) {
     bool atomic = t->dst.space == ASCSIM_GM && t->in.core->isa.move.atomic.dtype;
     if (op->loops.dims) {
         copy_simplify(op);
-        if (copy_may_rewrite(op))
-            op->head.flags |= check_rewrites(&t->in, op, atomic);
+        op->head.flags |= move_order_writes(&t->in, op, atomic);
     }
     if (atomic)
         move_accumulate(t, op);

@@ -68,6 +68,16 @@ ALWAYS_INLINE vuint16 low_halves(vint32 lanes) {
 #endif
 }
 
+/* The low 8 bits of lanes that hold no more. */
+ALWAYS_INLINE vuint8 low_bytes(vint32 lanes) {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+    __m128i halves = (__m128i)low_halves(lanes);
+    return (vuint8)_mm_cvtsi128_si64(_mm_packus_epi16(halves, halves));
+#else
+    return __builtin_convertvector(lanes, vuint8);
+#endif
+}
+
 #if defined(__AVX2__)
 typedef __m256i zip_vector;
 

@@ -84,7 +84,7 @@ ALWAYS_INLINE void store_bytes(uint8_t *piece, size_t v, vfloat value, const ban
     vfloat low = *(const vfloat *)&b->low[at];
     vfloat above_low = bounded(value, -256, 255) + rounder + (*(const vfloat *)&b->offset[at] - low);
     vint32 result = (vint32)(within(above_low, rounder, rounder + 255) + low) & 255;
-    ((vuint8 *)piece)[v] = __builtin_convertvector(low_halves(result), vuint8);
+    ((vuint8 *)piece)[v] = low_bytes(result);
 }
 
 /* How a piece is computed. All but the last are shortcuts. */
@@ -223,10 +223,10 @@ typedef void band_function(uint8_t *dst, const uint8_t *src, const uop_drain *op
 #define VARIANTS(VARIANT)                                                                                    \
     VARIANT(MOVE, FLOAT)                                                                                     \
     VARIANT(MOVE, INT32)                                                                                     \
-    VARIANT(MOVE, HALF) VARIANT(CAST, HALF) VARIANT(CAST, BFLOAT16) TO_FLOATS(VARIANT, SCALE_FLOATS)         \
-        VARIANT(SCALE_FLOATS, INT8) VARIANT(SCALE_INTEGERS, HALF) VARIANT(SCALE_INTEGERS, BFLOAT16)          \
-            VARIANT(SCALE_INTEGERS, INT8) TO_FLOATS(VARIANT, GENERAL) VARIANT(GENERAL, INT8)                 \
-                VARIANT(GENERAL, INT32)
+    VARIANT(MOVE, HALF)                                                                                      \
+    VARIANT(CAST, HALF) VARIANT(CAST, BFLOAT16) TO_FLOATS(VARIANT, SCALE_FLOATS) VARIANT(SCALE_FLOATS, INT8) \
+        VARIANT(SCALE_INTEGERS, HALF) VARIANT(SCALE_INTEGERS, BFLOAT16) VARIANT(SCALE_INTEGERS, INT8)        \
+            TO_FLOATS(VARIANT, GENERAL) VARIANT(GENERAL, INT8) VARIANT(GENERAL, INT32)
 
 #define DEFINE(how, type)                                                                                    \
     static void how##_##type(uint8_t *dst, const uint8_t *src, const uop_drain *op, const band *b) {         \

@@ -4,7 +4,7 @@
 /* Even and odd rows trade nibbles, which leaves two squares of bytes: the even and the odd rows of the
  * result. */
 static void transpose_nibbles(uint8_t *dst, const uint8_t *src, const uop_fractal_transpose *op) {
-    vblock bytes[2][32], rows[64];
+    vblock bytes[2][32], staged[64], *rows = op->dst_part == 512 ? (vblock *)dst : staged;
     const uint64_t low = 0x0F0F0F0F0F0F0F0F;
     for (int pair = 0; pair < 32; pair++) {
         const vblock *even = (const vblock *)(src + pair / 8 * op->src_part) + pair % 8 * 2;
@@ -15,7 +15,7 @@ static void transpose_nibbles(uint8_t *dst, const uint8_t *src, const uop_fracta
         const uint8_t *top = (const uint8_t *)bytes[i % 2] + i / 2 * 16;
         transpose_two((uint8_t *)&rows[i / 2 * 32 + i % 2], 64, top, top + 512, 32, 1);
     }
-    for (int part = 0; part < 4; part++)
+    for (int part = 0; part < 4 && rows == staged; part++)
         memcpy(dst + part * op->dst_part, &rows[part * 16], 512);
 }
 

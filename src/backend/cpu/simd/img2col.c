@@ -10,19 +10,22 @@ enum {
 };
 
 enum {
-    PARTS = ROWS / LANES
+    PARTS = ROWS / LANES,
+    ALL_ROWS = (1 << ROWS) - 1
 };
 
 /* The window corners of 16 matrix rows. A row past the matrix lies far outside the map, so it is padded. */
 typedef struct corners {
     vint32 y[PARTS], x[PARTS];
     vuint32 pixel[PARTS];
+    uint32_t first_pixel;
     bool adjacent; /* the 16 pixels follow one another */
 } corners;
 
 /* Walks the tile's rows, 16 at a time. */
 typedef struct row_cursor {
     uint32_t m, left_in_piece, out_y, out_x;
+    float per_column;
 } row_cursor;
 
 /* One tap of the filter on one plane. */
@@ -36,20 +39,22 @@ ALWAYS_INLINE void find_corners(const uop_img2col *op, uint32_t first, row_curso
     int32_t width = (int32_t)op->out_width;
     if (!row->left_in_piece) {
         uint32_t m = img2col_place(&op->m, first);
-        *row = (row_cursor){m, op->m.piece, m / op->out_width, m % op->out_width};
+        *row = (row_cursor){m, op->m.piece, m / op->out_width, m % op->out_width, 1.0f / (float)width};
     }
     int32_t present = row->m < op->m.size ? (int32_t)MIN(row->left_in_piece, op->m.size - row->m) : 0;
-    float per_column = 1.0f / (float)width;
     for (size_t part = 0; part < PARTS; part++) {
         vint32 step = *(const vint32 *)&steps[part * LANES], column = step + (int32_t)row->out_x;
-        vint32 down =
-            __builtin_convertvector((__builtin_convertvector(column, vfloat) + 0.5f) * per_column, vint32);
+        vint32 down = __builtin_convertvector(
+            (__builtin_convertvector(column, vfloat) + 0.5f) * row->per_column, vint32);
         vint32 y = (down + (int32_t)row->out_y) * (int32_t)op->stride_h - (int32_t)op->top;
         at->x[part] = (column - down * width) * (int32_t)op->stride_w - (int32_t)op->left;
         at->y[part] = y + ((step >= present) & FAR_OUTSIDE);
         at->pixel[part] = (vuint32)y * op->width + (vuint32)at->x[part];
     }
-    at->adjacent = op->stride_w == 1 && row->out_x + ROWS <= op->out_width;
+    at->first_pixel =
+        (row->out_y * op->stride_h - op->top) * op->width + row->out_x * op->stride_w - op->left;
+    bool rows_abut = op->out_width == op->width && op->stride_h == 1;
+    at->adjacent = op->stride_w == 1 && (rows_abut || row->out_x + ROWS <= op->out_width);
     row->m += ROWS;
     row->left_in_piece -= MIN(ROWS, row->left_in_piece);
     for (row->out_x += ROWS; row->out_x >= op->out_width; row->out_x -= op->out_width)
@@ -80,30 +85,34 @@ ALWAYS_INLINE uint32_t lane_bits(vint32 mask) {
 #endif
 }
 
-/* Copies `bytes` bytes to each of 16 rows. A padded row first takes the map's first bytes, which is quicker
- * than to choose. Offsets are computed modulo 2^32; those that are used are small. */
+/* Copies `bytes` bytes to each of 16 rows. A padded row first takes other bytes of L1, which is quicker than
+ * to choose: its neighbours' neighbour, or the map's first. Offsets are computed modulo 2^32; those that are
+ * used are small. */
 ALWAYS_INLINE void gather(uint8_t *restrict out, const uint8_t *restrict map, const uop_img2col *op,
                           const corners *at, tap t, const vblock *pad, uint32_t bytes) {
-    vuint32 offsets[PARTS];
-    uint32_t padded = 0;
+    vint32 inside[PARTS];
+    uint32_t padded = 0, first = at->first_pixel * bytes + t.offset;
     for (int part = 0; part < PARTS; part++) {
-        vint32 inside =
+        inside[part] =
             ((vuint32)(at->y[part] + t.y) < op->height) & ((vuint32)(at->x[part] + t.x) < op->width);
-        offsets[part] = (at->pixel[part] * bytes + t.offset) & (vuint32)inside;
-        padded |= lane_bits(~inside) << (part * LANES);
+        padded |= lane_bits(inside[part]) << (part * LANES);
     }
-    if (bytes == BLOCK && at->adjacent && !padded) {
-        const uint8_t *from = map + offsets[0][0];
+    padded ^= ALL_ROWS;
+    if (bytes == BLOCK && at->adjacent && padded != ALL_ROWS && (int32_t)first >= 0) {
+        const uint8_t *from = map + first;
 #pragma GCC unroll 32
         for (size_t i = 0; i < (size_t)ROWS * BLOCK; i += VECTOR_BYTES)
             *(vuint32 *)(out + i) = *(const vuint32 *)(from + i);
-        return;
-    }
-    /* Loading each offset beats extracting it from its vector. */
-    const volatile mem32 *offset = (const volatile mem32 *)offsets;
+    } else {
+        vuint32 offsets[PARTS];
+        for (int part = 0; part < PARTS; part++)
+            offsets[part] = (at->pixel[part] * bytes + t.offset) & (vuint32)inside[part];
+        /* Loading each offset beats extracting it from its vector. */
+        const volatile mem32 *offset = (const volatile mem32 *)offsets;
 #pragma GCC unroll 16
-    for (size_t i = 0; i < ROWS; i++)
-        move_piece(out + i * BLOCK, map + offset[i], bytes);
+        for (size_t i = 0; i < ROWS; i++)
+            move_piece(out + i * BLOCK, map + offset[i], bytes);
+    }
     for (; padded; padded &= padded - 1)
         move_piece(out + (size_t)__builtin_ctz(padded) * BLOCK, pad, bytes);
 }

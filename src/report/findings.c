@@ -29,6 +29,8 @@ static PRINTF_LIKE(5, 0) finding *new_finding(ascsim_device *device, rule_id rul
 
 static PRINTF_LIKE(6, 0) finding *core_finding(core *c, rule_id rule, ascsim_severity severity, bool fold,
                                                ascsim_site site, const char *format, va_list arguments) {
+    if (severity == ASCSIM_SILENT)
+        return NULL;
     site.file = site.file ? site.file : "<unknown>";
     finding *f = fold ? find_repeat(&c->findings, rule_table[rule].id, severity, site) : NULL;
     if (f) {
@@ -44,24 +46,24 @@ static PRINTF_LIKE(6, 0) finding *core_finding(core *c, rule_id rule, ascsim_sev
     return *APPEND(c->findings.items, c->findings.count) = f;
 }
 
-finding *report(core *c, rule_id rule, ascsim_site site, const char *format, ...) {
-    ascsim_severity severity = c->device->levels[rule];
-    if (severity == ASCSIM_SILENT)
-        return NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    finding *f = core_finding(c, rule, severity, true, site, format, arguments);
-    va_end(arguments);
-    return f;
+#define DEFINE_REPORT(name, severity, fold)                                                                  \
+    finding *name(core *c, rule_id rule, ascsim_site site, const char *format, ...) {                        \
+        va_list arguments;                                                                                   \
+        va_start(arguments, format);                                                                         \
+        finding *f = core_finding(c, rule, severity, fold, site, format, arguments);                         \
+        va_end(arguments);                                                                                   \
+        return f;                                                                                            \
+    }
+
+static ascsim_severity level_of(const core *c, rule_id rule, ascsim_severity highest) {
+    ascsim_severity level = c->device->levels[rule];
+    return level == LEVEL_STRICT ? ASCSIM_ERROR : MIN(level, highest);
 }
 
-finding *report_fault(core *c, rule_id rule, ascsim_site site, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    finding *f = core_finding(c, rule, ASCSIM_ERROR, false, site, format, arguments);
-    va_end(arguments);
-    return f;
-}
+DEFINE_REPORT(report, level_of(c, rule, ASCSIM_ERROR), true)
+DEFINE_REPORT(report_warning, level_of(c, rule, ASCSIM_WARNING), true)
+DEFINE_REPORT(report_always, ASCSIM_ERROR, true)
+DEFINE_REPORT(report_fault, ASCSIM_ERROR, false)
 
 void finding_note(finding *f, ascsim_site site, const char *format, ...) {
     if (!f)

@@ -32,6 +32,9 @@ typedef struct finding_list {
     size_t cleared; /* how many it held before these */
 } finding_list;
 
+/* The level of a rule that the options make an error in so many words, even where it would only warn. */
+#define LEVEL_STRICT ((ascsim_severity)(ASCSIM_ERROR + 1))
+
 /* What the options make of each rule. */
 bool rule_levels_parse(ascsim_severity levels[RULE_COUNT], bool checks, bool werror, const char *overrides,
                        ascsim_error *error);
@@ -40,7 +43,13 @@ bool rule_levels_parse(ascsim_severity levels[RULE_COUNT], bool checks, bool wer
  * at this line before; the calls that add detail accept NULL. */
 finding *report(core *c, rule_id rule, ascsim_site site, const char *format, ...) PRINTF_LIKE(4, 5);
 
-/* The same, but an error whatever the options say. Add detail, then call core_abort. */
+/* The same for a mild case of the rule: a warning, unless the options ask for errors. */
+finding *report_warning(core *c, rule_id rule, ascsim_site site, const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* The same, but an error whatever the options say. */
+finding *report_always(core *c, rule_id rule, ascsim_site site, const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* An error that is never NULL, for a fault that ends the core's work. Add detail, then call core_abort. */
 finding *report_fault(core *c, rule_id rule, ascsim_site site, const char *format, ...) PRINTF_LIKE(4, 5);
 
 /* An error in a host call. Returns false. */

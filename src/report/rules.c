@@ -34,7 +34,7 @@ static bool apply_override(ascsim_severity levels[RULE_COUNT], char *setting, as
             continue;
         for (ascsim_severity level = ASCSIM_SILENT; setting && level <= ASCSIM_ERROR; level++)
             if (strcasecmp(severity_word(level), setting) == 0) {
-                levels[rule] = level;
+                levels[rule] = level == ASCSIM_ERROR ? LEVEL_STRICT : level;
                 return !rule_table[rule].always_fatal || level == ASCSIM_ERROR ||
                        fail(error, "%s stops the kernel, so it is always an error", id);
             }
@@ -46,7 +46,7 @@ static bool apply_override(ascsim_severity levels[RULE_COUNT], char *setting, as
 bool rule_levels_parse(ascsim_severity levels[RULE_COUNT], bool checks, bool werror, const char *overrides,
                        ascsim_error *error) {
     for (int rule = 0; rule < RULE_COUNT; rule++)
-        levels[rule] = werror ? ASCSIM_ERROR : rule_table[rule].severity;
+        levels[rule] = werror ? LEVEL_STRICT : rule_table[rule].severity;
     char *settings = text_copy(overrides), *rest;
     bool ok = true;
     for (char *one = strtok_r(settings, ", ", &rest); ok && one; one = strtok_r(NULL, ", ", &rest))

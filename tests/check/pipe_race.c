@@ -318,9 +318,39 @@ static void scalar_read_on_a_cube_core(const stage *s) {
     (void)GET(GM(FLOAT, 0), 0);
 }
 
+static void two_loads_into_l0(const stage *s) {
+    unfold();
+    if (s->legal)
+        BARRIER(MTE1);
+    unfold();
+}
+
+static void clear_l1(void) {
+    ascsim_fill(HERE, L1, (ascsim_fill_runs){1, 16}, ascsim_value_of(ASCSIM_HALF, 0));
+}
+
+static void fill_taken_for_mte1(const stage *s) {
+    clear_l1();
+    clear_l1();
+    if (s->legal)
+        ORDER(MTE2, MTE1);
+    BARRIER(MTE1);
+    unfold();
+}
+
+static void fill_with_no_order(const stage *s) {
+    clear_l1();
+    if (s->legal)
+        ORDER(MTE2, MTE1);
+    unfold();
+}
+
 Test(pipe_race, on_the_cube_side) {
     static const scene scenes[] = {
         SCENE(load3d_after_copy, "pipe-race", "may read L1 before DataCopy", ASCSIM_KERNEL_CUBE),
+        SCENE(two_loads_into_l0, "pipe-race", "warning: LoadData may overwrite L0A", ASCSIM_KERNEL_CUBE),
+        SCENE(fill_taken_for_mte1, "pipe-race", "warning: LoadData may read L1", ASCSIM_KERNEL_CUBE),
+        SCENE(fill_with_no_order, "pipe-race", "error: LoadData may read L1", ASCSIM_KERNEL_CUBE),
         SCENE(l1_refill, "pipe-race", "MTE1_MTE2", ASCSIM_KERNEL_CUBE),
         SCENE(l0_refill, "pipe-race", "M_MTE1", ASCSIM_KERNEL_CUBE),
         SCENE(chained_mmads, "pipe-race", "put PipeBarrier<PIPE_M>", ASCSIM_KERNEL_CUBE),

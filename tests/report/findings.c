@@ -48,6 +48,33 @@ Test(findings, options_set_the_level_of_a_rule) {
     }
 }
 
+static void mild_then_grave(void *argument) {
+    (void)argument;
+    for (int i = 0; i < 2; i++) {
+        report_warning(this_core(HERE), RULE_PIPE_RACE, HERE, "mild");
+        report_always(this_core(HERE), RULE_MISALIGNED, HERE, "grave");
+    }
+}
+
+Test(findings, a_mild_case_warns_unless_errors_are_asked_for) {
+    static const struct {
+        ascsim_options options;
+        size_t errors, findings;
+    } cases[] = {{{0}, 1, 2},
+                 {{.werror = "on"}, 2, 2},
+                 {{.rules = "pipe-race=error,misaligned=off"}, 2, 2},
+                 {{.rules = "pipe-race=off"}, 1, 1},
+                 {{.checks = "off"}, 1, 1}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ascsim_device *device = test_device_with(cases[i].options);
+        test_run(device, mild_then_grave, NULL);
+        cr_assert_eq(ascsim_diagnostic_count(device, ASCSIM_ERROR), cases[i].errors, "case %zu", i);
+        cr_assert_eq(ascsim_diagnostic_count(device, ASCSIM_WARNING), cases[i].findings, "case %zu", i);
+        cr_assert_eq(ascsim_diagnostic_find(device, "misaligned")->seen, 2);
+        ascsim_device_close(device);
+    }
+}
+
 Test(findings, a_bad_level_is_refused) {
     static const char *const cases[][2] = {{"pipe-rase=off", "did you mean 'pipe-race'?"},
                                            {"pipe-race", "write pipe-race=off"},

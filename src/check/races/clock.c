@@ -10,6 +10,16 @@ void knowledge_drop(knowledge *k) {
         free(k);
 }
 
+uint64_t knowledge_digest(knowledge *k) {
+    if (!k || k->digest)
+        return k ? k->digest : 0;
+    uint64_t digest = 0;
+    for (uint32_t c = 0; c < k->cores; c++)
+        for (int pipe = 0; pipe < ASCSIM_PIPE_COUNT; pipe++)
+            digest = (digest ^ digest >> 29 ^ k->done[c][pipe]) * 0x9E3779B97F4A7C15u + 1;
+    return k->digest = digest | 1;
+}
+
 void knowledge_assign(knowledge **place, knowledge *k) {
     if (*place == k)
         return;
@@ -20,8 +30,10 @@ void knowledge_assign(knowledge **place, knowledge *k) {
 /* Gives `*place` a copy that nobody shares. */
 static knowledge *writable(knowledge **place, uint32_t cores) {
     knowledge *old = *place;
-    if (old && old->references == 1)
+    if (old && old->references == 1) {
+        atomic_store_explicit(&old->digest, 0, memory_order_relaxed);
         return old;
+    }
     knowledge *k = new_array(1, sizeof *k + cores * sizeof k->done[0]);
     k->references = 1;
     k->cores = cores;

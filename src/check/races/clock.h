@@ -12,6 +12,7 @@
 typedef struct knowledge {
     atomic_uint references;
     uint32_t cores;
+    _Atomic uint64_t digest; /* of `done`, or 0 until it is asked for */
     uint64_t done[][ASCSIM_PIPE_COUNT];
 } knowledge;
 
@@ -31,6 +32,9 @@ static inline knowledge *knowledge_share(knowledge *k) {
 }
 
 void knowledge_drop(knowledge *k);
+
+/* Equal for equal knowledge, and 0 only for NULL. */
+uint64_t knowledge_digest(knowledge *k);
 
 /* Makes `*place` refer to `k`. */
 void knowledge_assign(knowledge **place, knowledge *k);

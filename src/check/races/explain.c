@@ -106,17 +106,20 @@ static void advise_two_pipes(finding *f, const memory_access *later, const memor
                  pipe_of(earlier), pipe_of(later), earlier->site.line, later->site.line);
 }
 
-void explain_pipe_race(watched_core *w, const memory_access *later, const memory_access *earlier,
-                       uint64_t address) {
-    finding *f = report(w->core, RULE_PIPE_RACE, later->site, "%s may %s %s before %s has finished %s it",
-                        later->name, is_write(later) ? "overwrite" : "read", space_of(later), earlier->name,
-                        is_write(earlier) ? "writing" : "reading");
+void explain_pipe_race(watched_core *w, bool tolerated, const memory_access *later,
+                       const memory_access *earlier, uint64_t address) {
+    finding *f = (tolerated ? report_warning : report)(
+        w->core, RULE_PIPE_RACE, later->site, "%s may %s %s before %s has finished %s it", later->name,
+        is_write(later) ? "overwrite" : "read", space_of(later), earlier->name,
+        is_write(earlier) ? "writing" : "reading");
     if (!f)
         return;
     place p = locate(w, (ascsim_space)later->space, address);
     note_access(f, later, &p);
     note_access(f, earlier, &p);
     note_place(f, &p);
+    if (tolerated)
+        finding_note(f, NO_SITE, "the vendor's pages ask for an order here, but its own kernels go without");
     if (later->pipe == earlier->pipe)
         advise_one_pipe(f, later);
     else

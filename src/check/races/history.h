@@ -31,7 +31,7 @@ typedef struct memory_access {
     ascsim_site site;
     const char *name;
     uint16_t block, traits;
-    uint16_t fill; /* for a fill of global memory, a digest of its pattern that is not 0 */
+    uint16_t fill; /* for a fill, a digest of its pattern that is not 0 */
     uint8_t pipe, space;
     shape bytes;
 } memory_access;
@@ -68,7 +68,7 @@ static inline bool is_write(const memory_access *a) {
     return a->traits & (TRAIT_WRITE | TRAIT_WHOLE_LINE);
 }
 
-/* Cores often all clear one output. In any order, that leaves the same bytes. */
+/* Two such fills leave the same bytes in any order, as when all cores clear one output. */
 static inline bool fill_alike(const memory_access *a, const memory_access *b) {
     return a->fill && a->fill == b->fill;
 }

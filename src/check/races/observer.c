@@ -7,8 +7,6 @@
 #include <string.h>
 
 static void track_global(watched_core *w, const event *e, const region *r, memory_access *a) {
-    if (e->work.op->kind == UOP_fill)
-        a->fill = (uint16_t)(spread(((const uop_fill *)e->work.op)->pattern) | 1);
     cache_check_transfer(w, a);
     polls_note_copy(w, e, r, a);
     ledger_add(w, a, w->clocks[a->pipe].others);
@@ -46,7 +44,8 @@ static __attribute__((noinline)) void on_uop(watched_core *w, const event *e) {
     a.site = e->site;
     a.name = e->name;
     a.block = (uint16_t)w->core->block;
-    a.fill = 0;
+    a.fill =
+        e->work.op->kind == UOP_fill ? (uint16_t)(spread(((const uop_fill *)e->work.op)->pattern) | 1) : 0;
     a.pipe = (uint8_t)e->pipe;
     unsigned shared = instruction_traits(in);
     for (const region *r = e->work.regions; r < e->work.regions + e->work.region_count; r++) {

@@ -81,10 +81,11 @@ void order_barrier(watched_core *w, ascsim_pipe pipe) {
 
 void order_signal(watched_core *w, const event *e) {
     token t = {.id = e->token.id, .time = w->now, .receivers = e->token.receivers, .pipe = e->pipe};
+    t.stays_on_core = e->token.stays_on_core;
     if (!t.receivers)
         return;
     t.clock = snapshot_of(w, e->pipe, w->now);
-    if (!e->token.stays_on_core) {
+    if (!t.stays_on_core) {
         w->signalled = w->now;
         ledger_flush(w);
     }
@@ -112,24 +113,30 @@ static token take_token(watched_core *sender, uint64_t id) {
     return copy;
 }
 
+/* A barrier brings a token from every core. They reach the clocks together, and after the previous barrier
+ * their senders all know the same. */
+static void add_news(watched_core *w, const core *sender, token t, ascsim_pipe pipe) {
+    if (w->news && w->news_pipe != pipe)
+        order_take_news(w);
+    uint64_t basis = w->news ? knowledge_digest(t.clock.others) : 0;
+    if (basis && basis == w->news_basis)
+        t.clock.others = NULL;
+    /* The sender issued the signal after its earlier scalar work, whatever the pipe. */
+    t.clock.done[ASCSIM_PIPE_S] = t.time;
+    knowledge_learn(&w->news, &t.clock, sender->index, w->checker->core_count);
+    w->news_basis = basis;
+    w->news_pipe = pipe;
+    w->news_from_afar |= core_team(sender) != core_team(w->core);
+}
+
 void order_await(watched_core *w, const event *e) {
     const race_checker *checker = w->checker;
     const core *sender = checker->launch->cores[e->token.id >> 48];
     token t = take_token(checker->running[sender->index], e->token.id);
-    if (sender == w->core) {
-        /* A mutex does not order two sections on one pipe. */
-        if (t.pipe != e->pipe || t.pipe == ASCSIM_PIPE_ALL)
-            hold(w, e->pipe, &t.clock);
-    } else {
-        /* A barrier brings a token from every core; they reach the clocks together. */
-        if (w->news && w->news_pipe != e->pipe)
-            order_take_news(w);
-        /* The sender issued the signal after its earlier scalar work, whatever the pipe. */
-        t.clock.done[ASCSIM_PIPE_S] = t.time;
-        knowledge_learn(&w->news, &t.clock, sender->index, checker->core_count);
-        w->news_pipe = e->pipe;
-        w->news_from_afar |= core_team(sender) != core_team(w->core);
-    }
+    if (!t.stays_on_core)
+        add_news(w, sender, t, e->pipe);
+    else if (t.pipe != e->pipe) /* a mutex does not order two sections on one pipe */
+        hold(w, e->pipe, &t.clock);
     knowledge_drop(t.clock.others);
 }
 

@@ -21,8 +21,26 @@ static bool hardware_orders(const memory_access *later, const memory_access *ear
     return earlier->traits & TRAIT_UNIT_FLIPS && later->traits & TRAIT_UNIT_WAITS;
 }
 
-static bool commute(const memory_access *a, const memory_access *b) {
-    return a->traits & b->traits & TRAIT_ATOMIC;
+/* The pages ask for an order here too, but the vendor's kernels go without: loads over one another in L0, the
+ * fixpipe buffer used straight after it is filled, and Fill of L1 taken for work of MTE1. */
+static bool is_tolerated(const watched_core *w, const memory_access *later, const memory_access *earlier) {
+    if (later->pipe == earlier->pipe)
+        return later->pipe == ASCSIM_PIPE_MTE1 || later->space == ASCSIM_FIXPIPE;
+    return earlier->fill && earlier->space == ASCSIM_L1 && later->pipe == ASCSIM_PIPE_MTE1 &&
+           w->clocks[ASCSIM_PIPE_MTE1].done[ASCSIM_PIPE_MTE1] >= earlier->time;
+}
+
+/* Reports the race, if it is sure to be one. An instruction counts once. */
+static void judge(watched_core *w, const memory_access *later, const memory_access *earlier) {
+    bool tolerated = is_tolerated(w, later, earlier);
+    uint64_t *reported = tolerated ? &w->tolerated : &w->reported;
+    if (*reported == later->time || fill_alike(later, earlier))
+        return;
+    uint64_t address = access_common_byte(later, earlier);
+    if (address == NO_BYTE)
+        return;
+    *reported = later->time;
+    explain_pipe_race(w, tolerated, later, earlier, address);
 }
 
 static __attribute__((noinline)) void search(watched_core *w, const history *h, ascsim_pipe pipe,
@@ -30,22 +48,17 @@ static __attribute__((noinline)) void search(watched_core *w, const history *h, 
     const uint64_t *finished = &w->clocks[a->pipe].done[pipe];
     const memory_access *earlier;
     for (uint32_t cursor = h->count; (earlier = history_previous(h, &cursor, *finished, &a->bytes));) {
-        if (earlier->time == a->time || commute(a, earlier) ||
+        if (earlier->time == a->time || a->traits & earlier->traits & TRAIT_ATOMIC ||
             shape_common_byte(&a->bytes, &earlier->bytes) == NO_BYTE)
             continue;
-        if (compiler_orders(w, a, earlier)) {
+        if (compiler_orders(w, a, earlier))
             order_after(w, pipe, a->time - 1, (ascsim_pipe)a->pipe);
-        } else if (hardware_orders(a, earlier)) {
+        else if (hardware_orders(a, earlier))
             order_after(w, pipe, earlier->time, (ascsim_pipe)a->pipe);
-        } else {
-            uint64_t address = access_common_byte(a, earlier);
-            if (address == NO_BYTE)
-                continue;
-            if (w->reported != a->time)
-                explain_pipe_race(w, a, earlier, address);
-            w->reported = a->time;
-        }
-        return;
+        else
+            judge(w, a, earlier);
+        if (w->reported == a->time)
+            return;
     }
 }
 

@@ -42,6 +42,7 @@ typedef struct token {
     uint64_t id, time;
     uint32_t receivers;
     ascsim_pipe pipe;
+    bool stays_on_core;
     vector_clock clock;
 } token;
 
@@ -62,10 +63,10 @@ typedef struct poll {
 typedef struct watched_core {
     race_checker *checker;
     core *core;
-    struct watched_core **team; /* NULL if the core is alone in it */
-    uint64_t now, serial;       /* the time of the running instruction, and its serial number */
-    uint64_t digest;            /* of the work of the running block */
-    uint64_t reported;          /* the time of the last instruction that drew a pipe-race */
+    struct watched_core **team;   /* NULL if the core is alone in it */
+    uint64_t now, serial;         /* the time of the running instruction, and its serial number */
+    uint64_t digest;              /* of the work of the running block */
+    uint64_t reported, tolerated; /* the times of the last instructions that drew a pipe-race of each kind */
 
     vector_clock clocks[ASCSIM_PIPE_COUNT]; /* what has finished before a pipe starts its next instruction */
     vector_clock *flags[ASCSIM_PIPE_COUNT][ASCSIM_PIPE_COUNT];
@@ -73,6 +74,7 @@ typedef struct watched_core {
     uint64_t signalled;     /* when the core last signalled */
     uint32_t round;         /* how often it has heard from other teams */
     knowledge *news;        /* from awaits, not yet in the clocks */
+    uint64_t news_basis;    /* the digest of what the last sender knew */
     ascsim_pipe news_pipe;
     bool news_from_afar;
     pthread_mutex_t token_lock;
@@ -202,8 +204,8 @@ bool likeness_excuses(const race_checker *checker, const clash *x);
 
 /* explain.c */
 void explain_note_tensor(watched_core *w, const event *e);
-void explain_pipe_race(watched_core *w, const memory_access *later, const memory_access *earlier,
-                       uint64_t address);
+void explain_pipe_race(watched_core *w, bool tolerated, const memory_access *later,
+                       const memory_access *earlier, uint64_t address);
 void explain_own_cache(watched_core *w, const memory_access *later, const memory_access *earlier,
                        uint64_t address);
 void explain_clash(race_checker *checker, const clash *x);

@@ -46,7 +46,7 @@ ascsim_position ascsim_route_position(ascsim_position src, ascsim_position dst);
 void ascsim_tpipe_open(ascsim_site at, ascsim_pool *tpipe);
 void ascsim_tpipe_close(ascsim_site at, ascsim_pool *tpipe, bool barrier);
 
-/* GetTPipePtr: the TPipe that this core opened last, or NULL. */
+/* GetTPipePtr: the TPipe that this core opened last, even if it has since been closed; or NULL. */
 ascsim_pool *ascsim_this_tpipe(void);
 
 /* InitBufPool: gives `pool` `bytes` of `parent`, or the same memory as `shared` if that is not NULL. */

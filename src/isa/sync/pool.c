@@ -71,8 +71,6 @@ void ascsim_tpipe_close(ascsim_site at, ascsim_pool *tpipe, bool barrier) {
         pipes_barrier(c, at, in.name, ASCSIM_PIPE_ALL);
     if (barrier && c->profile->tpipe_cleans_cache)
         NOTIFY(c->device, EVENT_CACHE_CLEAN, .core = c, .site = at, .name = in.name);
-    if (s->tpipe == tpipe)
-        s->tpipe = NULL;
 }
 
 ascsim_pool *ascsim_this_tpipe(void) {
@@ -230,7 +228,7 @@ ascsim_tensor ascsim_stack_buffer(ascsim_site at, ascsim_position position) {
     instruction in;
     const ascsim_pool *tpipe = begin(&in, at, "PopStackBuffer")->isa.sync.tpipe;
     ascsim_space space = ascsim_position_space(position);
-    require_room(&in, tpipe, space, 0);
+    require_room(&in, tpipe && tpipe->is_open ? tpipe : NULL, space, 0);
     return ascsim_local_tensor(at, space, tpipe->next[space], ASCSIM_UINT8,
                                tpipe->end[space] - tpipe->next[space]);
 }

@@ -22,7 +22,7 @@ static pthread_key_t stack_key;
 static bool guarding;
 
 /* Present if the program has AddressSanitizer, whose report is the better one. */
-extern void __asan_init(void) __attribute__((weak)); // NOLINT(bugprone-reserved-identifier)
+extern void __asan_init(void) __attribute__((weak));
 
 uintptr_t interrupted_address(const void *context) {
 #if defined(__x86_64__)

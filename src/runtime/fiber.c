@@ -12,11 +12,9 @@
 #include <ucontext.h>
 
 /* Weak, since a program may have AddressSanitizer even if this library was built without it. */
-// NOLINTBEGIN(bugprone-reserved-identifier)
 __attribute__((weak)) void __sanitizer_start_switch_fiber(void **saved, const void *bottom, size_t size);
 __attribute__((weak)) void __sanitizer_finish_switch_fiber(void *saved, const void **bottom, size_t *size);
 __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t size);
-// NOLINTEND(bugprone-reserved-identifier)
 
 #define IF_PRESENT(function, ...) (function ? function(__VA_ARGS__) : (void)0)
 #define SWITCH_BEGIN(...) IF_PRESENT(__sanitizer_start_switch_fiber, __VA_ARGS__)

@@ -29,7 +29,7 @@ static void copy_through_queue(void *memory) {
     ascsim_queue_init(HERE, &tpipe, &other, route, 2, 32);
     for (int tile = 0; tile < 5; tile++) {
         ascsim_tensor tensor = ascsim_alloc_tensor(HERE, &queue, ASCSIM_INT32);
-        cr_assert_eq(ascsim_tensor_address(tensor), tile % 2 * 32);
+        cr_assert_eq(ascsim_tensor_address(tensor), (uint64_t)tile % 2 * 32);
         ascsim_data_copy(HERE, tensor, global_at(memory, tile * 8), 8);
         for (int i = made == NO_ENQUE; i <= (made == TWO_ENQUES); i++)
             ascsim_enque(HERE, &queue, tensor);
@@ -94,7 +94,7 @@ static void deep_queue(void *memory) {
     for (int i = 0; i < 5; i++) {
         ascsim_tensor tensor = ascsim_deque(HERE, &queue, ASCSIM_HALF);
         cr_assert_eq(*ascsim_tensor_tag(HERE, tensor), i);
-        cr_assert_eq(ascsim_tensor_address(tensor), i * 32);
+        cr_assert_eq(ascsim_tensor_address(tensor), (uint64_t)i * 32);
     }
     ascsim_tpipe_close(HERE, &tpipe, true);
 }

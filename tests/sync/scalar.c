@@ -47,12 +47,14 @@ Test(atomics, each_operation_returns_the_old_value) {
 static bool releases_lock = true;
 
 static void count_under_a_lock(void *memory) {
-    while (update(ASCSIM_SCALAR_CAS, memory, (ascsim_value){ASCSIM_UINT32, 1}).bits)
+    const ascsim_site at = HERE;
+    const ascsim_value open = {ASCSIM_UINT32, 0}, taken = {ASCSIM_UINT32, 1};
+    while (ascsim_atomic_update(at, ASCSIM_SCALAR_CAS, memory, taken, open).bits)
         continue;
     int32_t *counter = (int32_t *)memory + LINE;
     ascsim_write_uncached(HERE, counter, int32_value((int64_t)ascsim_read_uncached(HERE, counter, ASCSIM_INT32).bits + 1));
     if (releases_lock)
-        update(ASCSIM_SCALAR_EXCHANGE, memory, (ascsim_value){ASCSIM_UINT32, 0});
+        update(ASCSIM_SCALAR_EXCHANGE, memory, open);
 }
 
 Test(atomics, a_spin_lock_works_and_a_lost_one_is_a_deadlock) {

@@ -1,4 +1,5 @@
-/* Cross-core flags, and the hardware SyncAll that is made of them. Each core counts what it has sent and taken. */
+/* Cross-core flags, and the hardware SyncAll that is made of them. Each core counts what it has sent and
+ * taken. */
 #include "isa/sync/cross_core.h"
 
 #include <stdlib.h>
@@ -130,8 +131,8 @@ static uint32_t likeliest_channel(const core *c, uint32_t channel) {
 static void explain_request(const core *c, const void *context, finding *f) {
     uint32_t channel = likeliest_channel(c, ((const flag_request *)context)->channel);
     const core *sender = missing_sender(c, channel);
-    finding_note(f, NO_SITE, "it needs signal number %u of flag %u, in mode %u", flags_of(c)->taken[channel] + 1,
-                 id_of(channel), mode_of(channel));
+    finding_note(f, NO_SITE, "it needs signal number %u of flag %u, in mode %u",
+                 flags_of(c)->taken[channel] + 1, id_of(channel), mode_of(channel));
     if (sender) {
         deadlock_blame(f, sender);
         finding_help(f, "every core that takes part must signal as often as the others wait, on every path");
@@ -161,10 +162,11 @@ static void check_overflow(core *c, const pipe_step *step, uint32_t sent) {
     for (const core *receiver = next_peer(&p); receiver; receiver = next_peer(&p))
         if ((receiver == c || mode_of(step->id) != ASCSIM_CROSS_ALL) &&
             sent - flags_of(receiver)->taken[p.channel] == MAX_PENDING + 1) {
-            finding_help(report(c, RULE_UNMATCHED_FLAG, step->site,
-                                "cross-core flag %u can run more than %d ahead of its waits, which overflows it",
-                                id_of(step->id), MAX_PENDING),
-                         "make the sender wait for a flag back at least once in %d signals", MAX_PENDING);
+            finding_help(
+                report(c, RULE_UNMATCHED_FLAG, step->site,
+                       "cross-core flag %u can run more than %d ahead of its waits, which overflows it",
+                       id_of(step->id), MAX_PENDING),
+                "make the sender wait for a flag back at least once in %d signals", MAX_PENDING);
             return;
         }
 }
@@ -193,7 +195,8 @@ static void take_signal(core *c, const pipe_step *step, uint32_t channel) {
 }
 
 static bool block_for(core *c, const pipe_step *step, flag_request *request, bool can_give_up) {
-    return core_block(c, &(core_wait){find_signal, explain_request, request, step->site, step->name, can_give_up});
+    return core_block(
+        c, &(core_wait){find_signal, explain_request, request, step->site, step->name, can_give_up});
 }
 
 /* A wait in a backlog keeps its request in `work`. */
@@ -211,11 +214,13 @@ static bool run_held(core *c, const pipe_step *step) {
 }
 
 static void send(const instruction *in, ascsim_cross_mode mode, ascsim_pipe pipe, uint32_t id) {
-    pipes_submit(in->core, &(pipe_step){run_set, in->site, in->name, pipe == ASCSIM_PIPE_ALL ? ASCSIM_PIPE_S : pipe,
-                                        pipe, mode * CROSS_IDS + id});
+    pipes_submit(in->core,
+                 &(pipe_step){run_set, in->site, in->name, pipe == ASCSIM_PIPE_ALL ? ASCSIM_PIPE_S : pipe,
+                              pipe, mode * CROSS_IDS + id});
 }
 
-/* A wait that holds up one pipe first tries holding up the whole core, which is simpler and nearly always works. */
+/* A wait that holds up one pipe first tries holding up the whole core, which is simpler and nearly always
+ * works. */
 static void receive(const instruction *in, ascsim_cross_mode mode, ascsim_pipe pipe, uint32_t id) {
     core *c = in->core;
     flag_request request = {mode * CROSS_IDS + id};
@@ -231,7 +236,8 @@ static void receive(const instruction *in, ascsim_cross_mode mode, ascsim_pipe p
 
 static void require_mode(const instruction *in, ascsim_cross_mode mode) {
     const char *modes = in->core->profile->cross_core_modes;
-    if (mode > ASCSIM_CROSS_PAIR || mode == ASCSIM_CROSS_PAIR - 1 || (*modes && !strchr(modes, '0' + (int)mode)))
+    if (mode > ASCSIM_CROSS_PAIR || mode == ASCSIM_CROSS_PAIR - 1 ||
+        (*modes && !strchr(modes, '0' + (int)mode)))
         isa_fault(in, RULE_PARAM_RANGE, "%s: %s has no mode %u; its modes are %s", in->name,
                   in->core->profile->id, mode, *modes ? modes : "unlisted");
 }
@@ -306,9 +312,10 @@ static void report_leftover(core *c, uint32_t channel) {
         taken = MIN(taken, flags_of(receiver)->taken[p.channel]);
     if (taken == sent)
         return;
-    finding *f = report(c, RULE_UNMATCHED_FLAG, flags_of(c)->sent_at[channel],
-                        "cross-core flag %u (mode %u) has %u more set%s than waits when the kernel ends",
-                        id_of(channel), mode_of(channel), sent - taken, sent - taken == 1 ? "" : "s");
+    finding *f =
+        report_warning(c, RULE_UNMATCHED_FLAG, flags_of(c)->sent_at[channel],
+                       "cross-core flag %u (mode %u) has %u more set%s than waits when the kernel ends",
+                       id_of(channel), mode_of(channel), sent - taken, sent - taken == 1 ? "" : "s");
     finding_note(f, NO_SITE, "the next kernel on these cores would find it set, and not wait");
     finding_help(f, "give each set a CrossCoreWaitFlag on every core that receives it");
 }

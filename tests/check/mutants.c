@@ -80,9 +80,20 @@ static uint32_t some_bytes(test_rng *rng) {
     return choices[test_next(rng) % COUNT_OF(choices)];
 }
 
-static void shift_operand(program *p, test_rng *rng) {
-    operand *o = &pick(p, rng, works)->operands[test_next(rng) % 2];
-    o->offset += MAX(some_bytes(rng), p->buffers[o->buffer].space == ASCSIM_GM ? 32 : 0);
+static operand *pick_operand(program *p, test_rng *rng, bool global) {
+    for (;;) {
+        operand *o = &pick(p, rng, works)->operands[test_next(rng) % MAX_OPERANDS];
+        if (o->bytes && (p->buffers[o->buffer].space == ASCSIM_GM) == global)
+            return o;
+    }
+}
+
+static void shift_local(program *p, test_rng *rng) {
+    pick_operand(p, rng, false)->offset += some_bytes(rng);
+}
+
+static void shift_global(program *p, test_rng *rng) {
+    pick_operand(p, rng, true)->offset += (uint32_t)round_up(some_bytes(rng), 32);
 }
 
 static void shift_buffer(program *p, test_rng *rng) {
@@ -148,14 +159,11 @@ Test(mutants, every_one_that_is_not_sound_is_reported) {
     static const struct {
         const char *name;
         void (*apply)(program *, test_rng *);
-        bool moves_data;
-    } mutations[] = {{"drop order", drop_order},
-                     {"drop pair", drop_pair},
-                     {"change id", change_id},
-                     {"change pipe", change_pipe},
-                     {"shift operand", shift_operand, true},
-                     {"shift buffer", shift_buffer, true},
-                     {"shrink buffer", shrink_buffer},
+        bool may_stay_sound; /* yet change the result */
+    } mutations[] = {{"drop order", drop_order},      {"drop pair", drop_pair},
+                     {"change id", change_id},        {"change pipe", change_pipe},
+                     {"shift local", shift_local},    {"shift global", shift_global, true},
+                     {"shift buffer", shift_buffer},  {"shrink buffer", shrink_buffer},
                      {"drop register", drop_register}};
     omp_set_num_threads(1);
     const program programs[] = {vector_program(), cube_program(), mixed_program()};
@@ -179,7 +187,7 @@ Test(mutants, every_one_that_is_not_sound_is_reported) {
             if (is_new(&seen, &seen_count, &mutant))
                 judge(&mutant, label, device, right[i / TRIES], &t);
         }
-        cr_expect(mutations[m].moves_data || !t.different, "%s changed a result in silence",
+        cr_expect(mutations[m].may_stay_sound || !t.different, "%s changed a result in silence",
                   mutations[m].name);
         add_tally(mutations[m].name, t, &total);
     }

@@ -157,11 +157,11 @@ static void compare_memory(const char *name, void (*entry)(void *), uint32_t til
 }
 
 BENCH_SUITE(checker) {
-    compare_time("add, 16 KiB tiles, checks on", stream, 16 << 10, 64, 1.0 / 3);
-    compare_time("add, 2 KiB tiles, checks on", stream, 2 << 10, 256, 1.0 / 3);
-    compare_time("add, 256 B tiles, checks on", stream, 256, 512, 1.0 / 3);
-    compare_time("add with SyncAll, 16 KiB tiles, checks on", stream_in_step, 16 << 10, 64, 0);
-    compare_time("GetValue and SetValue, checks on", scalar_loop, 2 << 10, 8, 0);
+    compare_time("add, 16 KiB tiles, checks on", stream, 16 << 10, 24, 1.0 / 3);
+    compare_time("add, 2 KiB tiles, checks on", stream, 2 << 10, 64, 1.0 / 3);
+    compare_time("add, 256 B tiles, checks on", stream, 256, 96, 1.0 / 3);
+    compare_time("add with SyncAll, 16 KiB tiles, checks on", stream_in_step, 16 << 10, 16, 0);
+    compare_time("GetValue and SetValue, checks on", scalar_loop, 2 << 10, 1, 0);
     compare_memory("add", stream, 1024);
     compare_memory("add with SyncAll", stream_in_step, 1024);
 }

@@ -11,13 +11,14 @@ void knowledge_drop(knowledge *k) {
 }
 
 uint64_t knowledge_digest(knowledge *k) {
-    if (!k || k->digest)
-        return k ? k->digest : 0;
-    uint64_t digest = 0;
+    uint64_t digest = k ? atomic_load(&k->digest) : 0;
+    if (!k || digest)
+        return digest;
     for (uint32_t c = 0; c < k->cores; c++)
         for (int pipe = 0; pipe < ASCSIM_PIPE_COUNT; pipe++)
             digest = (digest ^ digest >> 29 ^ k->done[c][pipe]) * 0x9E3779B97F4A7C15u + 1;
-    return k->digest = digest | 1;
+    atomic_store(&k->digest, digest | 1);
+    return digest | 1;
 }
 
 void knowledge_assign(knowledge **place, knowledge *k) {

@@ -29,7 +29,7 @@ typedef enum ascsim_op {
     ASCSIM_MIN,
     ASCSIM_AND,
     ASCSIM_OR,
-    ASCSIM_SHIFT_LEFT,
+    ASCSIM_SHIFT_LEFT, /* it shifts into the sign bit, as the vendor's kernels expect and its page denies */
     ASCSIM_SHIFT_RIGHT,
     ASCSIM_LEAKY_RELU,  /* Prelu and LeakyRelu */
     ASCSIM_MUL_ADD_DST, /* a * b + dst: MulAddDst and Axpy */

@@ -115,13 +115,6 @@ static inline bool integer_less(bool has_sign, uint64_t x, uint64_t y) {
     return has_sign ? (int64_t)x < (int64_t)y : x < y;
 }
 
-/* A signed type keeps its sign, unless the distance is more than its width. */
-static inline uint64_t shift_left(ascsim_dtype dtype, uint64_t x, uint64_t distance) {
-    uint32_t width = ascsim_dtype_bits(dtype);
-    uint64_t kept = ascsim_dtype_is_signed(dtype) && distance <= width ? ~low_bits(width - 1) : 0;
-    return ((distance < width ? x << distance : 0) & ~kept) | (x & kept);
-}
-
 static inline uint64_t shift_right(bool has_sign, uint64_t x, uint64_t distance) {
     if (has_sign)
         return (uint64_t)((int64_t)x >> (distance < 63 ? distance : 63));
@@ -170,7 +163,7 @@ integer_apply(element_operation operation, ascsim_dtype dtype, uint64_t x, uint6
     case ELEMENT_NOT:
         return ~x;
     case ELEMENT_SHIFT_LEFT:
-        return shift_left(dtype, x, y);
+        return y < 64 ? x << y : 0;
     case ELEMENT_SHIFT_RIGHT:
         return shift_right(has_sign, x, y);
     case ELEMENT_SHIFT_ROUND:

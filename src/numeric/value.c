@@ -57,10 +57,17 @@ static bool is_real(ascsim_dtype dtype) {
     return dtype > ASCSIM_NO_TYPE && dtype < ASCSIM_COMPLEX32;
 }
 
+/* An e8m0 scale is a number's exponent alone. */
+static ascsim_round usual_rounding(ascsim_dtype dtype) {
+    return dtype == ASCSIM_HIFLOAT8   ? ASCSIM_ROUND_AWAY
+           : dtype == ASCSIM_FP8_E8M0 ? ASCSIM_ROUND_TRUNC
+                                      : ASCSIM_ROUND_RINT;
+}
+
 ascsim_value ascsim_value_of(ascsim_dtype dtype, double number) {
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
-    ascsim_round mode = dtype == ASCSIM_HIFLOAT8 ? ASCSIM_ROUND_AWAY : ASCSIM_ROUND_RINT;
+    ascsim_round mode = usual_rounding(dtype);
     return (ascsim_value){dtype, is_real(dtype) ? convert(dtype, ASCSIM_DOUBLE, bits, mode, false) : 0};
 }
 
@@ -126,7 +133,7 @@ bool ascsim_value_parse(ascsim_dtype dtype, const char *text, ascsim_value *valu
     real wanted;
     if (!parse_real(text, &wanted))
         return fail(error, "'%s' is not a number", text);
-    ascsim_round mode = dtype == ASCSIM_HIFLOAT8 ? ASCSIM_ROUND_AWAY : ASCSIM_ROUND_RINT;
+    ascsim_round mode = usual_rounding(dtype);
     *value = (ascsim_value){dtype, encode(dtype, wanted, mode, false)};
     real stored = decode(dtype, value->bits);
     bool fits = stored.category == wanted.category;

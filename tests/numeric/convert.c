@@ -100,6 +100,7 @@ Test(convert, hifloat8_and_e8m0) {
     cr_assert(isinf(value_of(ASCSIM_HIFLOAT8, 0xEF)) && isnan(value_of(ASCSIM_HIFLOAT8, 0x80)));
     cr_assert_eq(ascsim_value_of(ASCSIM_HIFLOAT8, 0x1p-23).bits, 1);
     cr_assert_eq(ascsim_value_of(ASCSIM_HIFLOAT8, 18).bits, ascsim_value_of(ASCSIM_HIFLOAT8, 20).bits);
+    cr_assert_eq(ascsim_value_of(ASCSIM_FP8_E8M0, 1.9).bits, 127);
     for (uint32_t bits = 0; bits < 255; bits++) {
         cr_assert_eq(ascsim_value_of(ASCSIM_HIFLOAT8, value_of(ASCSIM_HIFLOAT8, bits)).bits, bits);
         cr_assert_eq(value_of(ASCSIM_FP8_E8M0, bits), ldexp(1, (int)bits - 127));

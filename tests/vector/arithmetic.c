@@ -35,7 +35,7 @@ static const row rows[] = {
     {ASCSIM_SQRT, ONE, REALS}, {ASCSIM_SQRT | ASCSIM_KEEP_SUBNORMALS, ONE, REALS}, {ASCSIM_RSQRT, ONE, REALS},
     {ASCSIM_RECIPROCAL, ONE, REALS | WIDE},
     {ASCSIM_ADD, TWO, EVERY}, {ASCSIM_SUB, TWO, EVERY}, {ASCSIM_MAX, TWO, EVERY}, {ASCSIM_MIN, TWO, EVERY},
-    {ASCSIM_MUL, TWO, EVERY & ~T(INT8) & ~T(UINT8)}, {ASCSIM_DIV, TWO, REALS | T(INT16) | T(UINT32) | WIDE},
+    {ASCSIM_MUL, TWO, EVERY & ~T(INT8) & ~T(UINT8)}, {ASCSIM_DIV, TWO, REALS | T(INT16) | T(UINT16) | T(INT32) | T(UINT32) | WIDE},
     {ASCSIM_DIV | ASCSIM_KEEP_SUBNORMALS, TWO, REALS},
     {ASCSIM_AND, TWO, SIGNED | UNSIGNED}, {ASCSIM_OR, TWO, SIGNED | UNSIGNED},
     {ASCSIM_SHIFT_LEFT, TWO, SIGNED | UNSIGNED}, {ASCSIM_SHIFT_RIGHT, TWO, SIGNED | UNSIGNED},
@@ -143,8 +143,6 @@ static whole product(ascsim_dtype dtype, whole a, whole b) {
 }
 
 static whole whole_reference(ascsim_op op, ascsim_dtype dtype, whole a, whole b, whole old) {
-    int width = (int)ascsim_dtype_bits(dtype);
-    whole top = ascsim_dtype_is_signed(dtype) ? (whole)1 << (width - 1) : 0;
     switch (op) {
     case ASCSIM_ABS:
         return a < 0 ? -a : a;
@@ -175,7 +173,7 @@ static whole whole_reference(ascsim_op op, ascsim_dtype dtype, whole a, whole b,
     case ASCSIM_OR:
         return a | b;
     case ASCSIM_SHIFT_LEFT:
-        return b < 0 || b > width ? 0 : whole_of(dtype, ((b < 64 ? (uint64_t)a << b : 0) & ~top) | (a & top));
+        return b < 0 || b > 63 ? 0 : whole_of(dtype, (uint64_t)a << b);
     case ASCSIM_SHIFT_RIGHT:
         return a >> (b < 0 || b > 64 ? 64 : b);
     case ASCSIM_MUL_ADD_DST:
@@ -245,14 +243,14 @@ Test(arithmetic, every_operation_and_type_matches_a_plain_reference) {
 }
 
 static void issue_function(const trial *t) {
-    if (t->variant == ASCSIM_EXP_SUB)
+    if (t->variant == ASCSIM_EXP_SUB || t->types[0] >= ASCSIM_COMPLEX32)
         ascsim_binary(HERE, t->variant, operand(t, 0), operand(t, 1), operand(t, 2), &t->walk);
     else
         ascsim_unary(HERE, t->variant, operand(t, 0), operand(t, 1), &t->walk);
 }
 
 /* tests/numeric holds the plain definitions against libm. */
-Test(arithmetic, exp_and_ln_are_the_same_bits_on_every_target) {
+Test(arithmetic, exp_ln_and_complex_are_the_same_bits_on_every_target) {
     static const ascsim_op functions[] = {ASCSIM_EXP,
                                           ASCSIM_LN,
                                           ASCSIM_EXP | ASCSIM_KEEP_SUBNORMALS,
@@ -263,12 +261,19 @@ Test(arithmetic, exp_and_ln_are_the_same_bits_on_every_target) {
     ascsim_device *plain = test_device_with((ascsim_options){.product = "ascend-950", .simd = "plain"});
     FOR_EACH_TARGET (device, "ascend-950", "on") {
         test_rng rng = test_seed(2);
-        for (int round = 0; round < 24; round++) {
+        for (int round = 0; round < 32; round++) {
             ascsim_dtype dtype = round / 6 % 2 ? ASCSIM_HALF : ASCSIM_FLOAT;
             t = (trial){issue_function,
                         {round % 6 == 5 ? ASCSIM_FLOAT : dtype, dtype, dtype},
                         *ASCSIM_COUNT(2041),
                         .variant = functions[round % 6]};
+            if (round >= 24) {
+                dtype = round < 28 ? ASCSIM_COMPLEX32 : ASCSIM_COMPLEX64;
+                t = (trial){issue_function,
+                            {dtype, dtype, dtype},
+                            *ASCSIM_COUNT(1001),
+                            .variant = ASCSIM_ADD + round % 4};
+            }
             fill_areas(&t, &rng);
             first = t;
             cr_assert(run_trial(plain, &first));

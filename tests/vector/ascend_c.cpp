@@ -136,6 +136,7 @@ void legal_overlaps() {
     Add(o.a, o.a, o.a[64], 64);
     Adds(o.a, o.a[64], 0.0f, 128);
     Add(o.b, o.b, o.b[8], 8, 4, {1, 1, 1, 1, 8, 8});
+    Abs(o.b, o.b, 64, 8, {8, 8, 1, 1});
     Operands<float> p;
     Add(p.b, p.a, p.b, 64, 4, {1, 1, 1, 0, 8, 0});
     expect_at(p.b, 1, 2 + 1 + 65 + 129 + 193);
@@ -161,6 +162,7 @@ Test(ascend_c, overloads_reach_their_instructions) {
 Test(ascend_c, overlap) {
     Device a2("atlas-a2");
     a2.silent(legal_overlaps);
+    a2.reports("operand-overlap", "overwrites", [] { Operands<float> o; Abs(o.b, o.b, 64, 9, {8, 8, 1, 1}); });
     a2.reports("operand-overlap", "overlap in part", [] { Operands<float> o; Abs(o.a, o.a[8], 64); });
     a2.reports("operand-overlap", "repeat 0 overwrites the source of repeat 1", [] { Operands<float> o; Abs(o.a[64], o.a, 128); });
     a2.reports("operand-overlap", "overwrites", [] { Operands<half> o; Cast(area<float>(1), o.a, NONE, N); });
@@ -193,6 +195,8 @@ Test(ascend_c, products) {
     a2.reports("unsupported-api", "SetCtrlSpr", [] { SetCtrlSpr<53, 53>(1); });
     n950.reports("unsupported-dtype", "count form", [] { Operands<int64_t> o; Add(o.d, o.a, o.b, 32, 1, {}); });
     Device("atlas-infer-aicore").silent([] { Operands<half> o; Muls(o.d, o.a, half(1000), N); expect_at(o.d, 99, 65504); });
+    n950.silent([] { SetAtomicMax<half>(); cr_assert_eq((GetCtrlSpr<6, 10>()), 10); SetCtrlSpr<6, 8>(0); });
+    n950.reports("stale-state", "atomic", [] { SetCtrlSpr<6, 8>(1); });
     n950.silent([] { Operands<half> o; ResetCtrlSpr<48, 48>(); Div(o.d, o.b, o.a, 8); expect_at(o.d, 0, 65504); });
 }
 
@@ -201,6 +205,7 @@ Test(ascend_c, stale_registers) {
     a2.reports("stale-state", "has not set", [] { Duplicate<float, false>(area<float>(0), 1, MASK_PLACEHOLDER, 1, 1, 8); });
     a2.silent([] { InitSocState(); Duplicate<float, false>(area<float>(0), 1, MASK_PLACEHOLDER, 1, 1, 8); });
     a2.silent([] { Duplicate(area<float>(0), 1, 3, 1, 1, 8); });
+    a2.silent([] { SetMaskCount(); SetVectorMask<float, MaskMode::COUNTER>(9); Duplicate<float, false>(area<float>(0), 1, 0, 1, 1, 8); SetMaskNorm(); });
     a2.reports("stale-state", "mask is still set", [] { SetVectorMask<float>(3); });
     a2.reports("stale-state", "counter mode is still on", [] { SetMaskCount(); });
     a2.reports("stale-state", "did not turn on", [] { Duplicate(area<float>(0), 1, 3, 1, 1, 8); });

@@ -1,5 +1,6 @@
 #include "isa/reorder/operands.h"
 
+#include "isa/vector/map.h"
 #include "uop/kinds/fill.h"
 
 void require_even_count(const instruction *in, int64_t count) {
@@ -108,13 +109,8 @@ void spoil_scratch(const instruction *in, ascsim_tensor scratch, uint64_t bytes,
 
 void read_control(const instruction *in, ascsim_tensor tensor, uint64_t offset, void *host, uint64_t bytes) {
     core *c = in->core;
-    if (UNLIKELY(c->isa.sync.held_pipes >> ASCSIM_PIPE_V & 1))
-        isa_fault(
-            in, RULE_NOT_IMPLEMENTED,
-            "%s between a WaitFlag and the later SetFlag that releases it is not implemented in ascsim yet",
-            in->name);
     uint64_t address = device_address(c->device, tensor.data) + offset;
     tensor.bytes = UINT32_MAX;
     isa_check_bounds(in, &tensor, address, (byte_span){0, (int64_t)bytes}, ACCESS_READ);
-    c->device->backend->read(c->device->backend, c, address, host, bytes);
+    vector_peek(in, tensor.data + offset, host, bytes);
 }

@@ -120,8 +120,8 @@ static void require_mixed_types(const instruction *in, const op_info *info, typi
         isa_require_types(in, to);
 }
 
-static inline element_rule rule_of(const core *c, const op_info *info, ascsim_op op, ascsim_dtype from,
-                                   ascsim_dtype to) {
+HOT element_rule rule_of(const core *c, const op_info *info, ascsim_op op, ascsim_dtype from,
+                         ascsim_dtype to) {
     element_rule rule = {info->operation, from, to, ASCSIM_ROUND_RINT};
     if (info->traits & (TRAIT_BITWISE | TRAIT_SHIFT)) {
         if (!ascsim_dtype_is_integer(from))
@@ -134,15 +134,14 @@ static inline element_rule rule_of(const core *c, const op_info *info, ascsim_op
     if (info->traits & TRAIT_RELU)
         rule.flags |= FLAG_THEN_RELU;
     if ((info->traits & TRAIT_FLUSHES) && c->profile->flush_subnormals && !(op & ASCSIM_KEEP_SUBNORMALS) &&
-        (from == to || to == ASCSIM_HALF))
+        !ascsim_dtype_is_integer(from) && (from == to || to == ASCSIM_HALF))
         rule.flags |= FLAG_FLUSHES;
     return rule;
 }
 
 /* Checks the types, resolves the walk and sets the destination. Returns false if nothing is selected. */
-static inline __attribute__((always_inline)) bool start(map_builder *b, const instruction *in, ascsim_op op,
-                                                        typing how, ascsim_tensor dst, ascsim_dtype from,
-                                                        const ascsim_walk *walk, stride_limits limits) {
+HOT bool start(map_builder *b, const instruction *in, ascsim_op op, typing how, ascsim_tensor dst,
+               ascsim_dtype from, const ascsim_walk *walk, stride_limits limits) {
     const op_info *info = info_of(op);
     require_meaning(in, from, info->types);
     if (how == ONE_TYPE && from == dst.dtype)
@@ -206,7 +205,7 @@ void ascsim_binary(ascsim_site at, ascsim_op op, ascsim_tensor dst, ascsim_tenso
     map_vector(&b, info->traits & TRAIT_SCALES_DST ? SLOT_Z : SLOT_Y, src1, 2);
     if (info->operation == ELEMENT_SCALE)
         map_constant(&b, SLOT_Z, deq_half_scale(&in));
-    if ((info->traits & TRAIT_ACCUMULATES) && may_accumulate(&b))
+    if (!b.op.dense && (info->traits & TRAIT_ACCUMULATES) && may_accumulate(&b))
         b.may_feed |= 1u << SLOT_Y;
     map_issue(&b);
 }

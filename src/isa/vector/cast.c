@@ -161,6 +161,7 @@ static void quantize_blocks(const instruction *in, ascsim_tensor dst, ascsim_ten
     else
         map_constant(&whole, SLOT_Y, (ascsim_value){ASCSIM_UINT64, state->deq_bits});
     map_builder b = whole;
+    b.op.dense = 0;
     b.tensors[SLOT_DST] = dst;
     b.op.operand[SLOT_DST].bits = 8;
     for (uint32_t block = 0; block < REPEAT_BLOCKS; block++) {

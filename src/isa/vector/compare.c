@@ -44,7 +44,8 @@ static bool select_whole_repeats(map_builder *b) {
                             "%s: count is %" PRId64 ", so its last %u elements are not compared", in->name,
                             count, left_out),
                      "round the count up to a multiple of %u, which is 256 bytes", per_repeat);
-    lanes_of_count(&b->op.active, (uint32_t)count - left_out, per_repeat);
+    b->op.dense = (uint32_t)count - left_out;
+    lanes_of_count(&b->op.active, (uint32_t)b->op.dense, per_repeat);
     return b->op.active.repeats;
 }
 
@@ -100,10 +101,8 @@ static void write_register(const instruction *in, uint64_t low, uint64_t high) {
 /* Select copies its bits into the register, which few kernels then read; so they are fetched only now. */
 static const uint64_t *register_value(const instruction *in) {
     vector_state *state = &in->core->isa.vector;
-    ascsim_device *device = in->core->device;
     if (state->compare_source.data)
-        device->backend->read(device->backend, in->core, device_address(device, state->compare_source.data),
-                              state->compare_mask, REGISTER_BYTES);
+        vector_peek(in, state->compare_source.data, state->compare_mask, REGISTER_BYTES);
     state->compare_source.data = NULL;
     return state->compare_mask;
 }
@@ -129,21 +128,20 @@ void ascsim_compare_to_register(ascsim_site at, ascsim_tensor src0, ascsim_tenso
     map_builder b;
     if (!map_start(&b, &in, &once, BINARY_STRIDES, compare_rule(&in, src0.dtype, comparison)))
         return;
+    b.op.dense = 0;
     if (lanes_repeats(&b.op.active) > 1)
         lanes_of_count(&b.op.active, b.op.active.per_repeat, b.op.active.per_repeat);
     map_vector(&b, SLOT_X, src0, 1);
     map_vector(&b, SLOT_Y, src1, 2);
     isa_issue(&in, &b.op.head, b.tensors, MAP_OPERANDS);
 
-    ascsim_device *device = in.core->device;
     uint32_t bits = tensor_bits(src0), reach = lanes_reach(&b.op.active);
     uint8_t sources[2][REPEAT_BYTES];
     for (int i = 0; i < 2; i++)
         for (uint32_t block = 0; block * BLOCK_BYTES * 8 < reach * bits; block++)
-            device->backend->read(device->backend, in.core,
-                                  device_address(device, b.tensors[SLOT_X + i].data) +
-                                      (uint64_t)block * b.op.operand[SLOT_X + i].steps.block,
-                                  sources[i] + block * BLOCK_BYTES, BLOCK_BYTES);
+            vector_peek(&in,
+                        b.tensors[SLOT_X + i].data + (size_t)block * b.op.operand[SLOT_X + i].steps.block,
+                        sources[i] + block * BLOCK_BYTES, BLOCK_BYTES);
     const uint64_t *old = register_value(&in);
     uint64_t mask[2] = {old[0], old[1]};
     for (uint32_t i = 0; i < reach; i++)

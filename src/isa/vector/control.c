@@ -1,8 +1,16 @@
 /* The control register, and the saturation switches in it. */
 #include "isa/vector/map.h"
+#include "uop/kinds/accumulate.h"
 
-/* The type and operation of atomic stores. */
-#define CTRL_ATOMIC_BITS UINT64_C(0x7C0)
+#define BIT(place) ((uint64_t)1 << (place))
+
+/* The bits that are kept as the state of the instructions that they control. */
+#define HELD_ELSEWHERE                                                                                       \
+    (UINT64_C(31) << CTRL_ATOMIC_TYPE | UINT64_C(15) << CTRL_HIFLOAT8 | BIT(CTRL_COUNTER_MODE))
+
+static const ascsim_dtype atomic_types[8] = {ASCSIM_NO_TYPE, ASCSIM_FLOAT, ASCSIM_HALF,    ASCSIM_INT16,
+                                             ASCSIM_INT32,   ASCSIM_INT8,  ASCSIM_BFLOAT16};
+static const atomic_op atomic_ops[4] = {ATOMIC_ADD, ATOMIC_MAX, ATOMIC_MIN, ATOMIC_ADD};
 
 uint8_t conversion_flags(const core *c, ascsim_dtype to) {
     bool global = ctrl_is_set(c, CTRL_GLOBAL_SATURATION);
@@ -15,24 +23,38 @@ uint8_t conversion_flags(const core *c, ascsim_dtype to) {
     return FLAG_SATURATES | (keeps_nan ? FLAG_KEEPS_NAN : 0);
 }
 
+static uint64_t atomic_bits(const atomic_register *mode) {
+    uint64_t type = 0, op = mode->op == ATOMIC_MAX ? 1 : mode->op == ATOMIC_MIN ? 2 : 0;
+    while (type < COUNT_OF(atomic_types) - 1 && atomic_types[type] != mode->dtype)
+        type++;
+    return type << CTRL_ATOMIC_TYPE | op << CTRL_ATOMIC_OP;
+}
+
 uint64_t ascsim_get_ctrl(ascsim_site at) {
-    const core *c = this_core(at);
-    return c->isa.vector.ctrl | (uint64_t)!c->isa.saturate << CTRL_KEEP_INFINITY |
-           (uint64_t)c->isa.vector.counter_mode << CTRL_COUNTER_MODE;
+    const isa_state *isa = &this_core(at)->isa;
+    return isa->vector.ctrl | atomic_bits(&isa->move.atomic) | isa->cube.hifloat8 * BIT(CTRL_HIFLOAT8) |
+           isa->cube.hf32 * BIT(CTRL_HF32) | isa->cube.hf32_ties_to_zero * BIT(CTRL_HF32_TIES_TO_ZERO) |
+           !isa->saturate * BIT(CTRL_KEEP_INFINITY) | isa->vector.counter_mode * BIT(CTRL_COUNTER_MODE);
 }
 
 void ascsim_set_ctrl(ascsim_site at, uint64_t value) {
     core *c = this_core(at);
-    vector_state *state = &c->isa.vector;
-    if (value & CTRL_ATOMIC_BITS)
-        ascsim_not_implemented(at, "turning on atomic stores through CTRL; SetAtomicAdd and its kin work");
+    isa_state *isa = &c->isa;
+    uint64_t changed = value ^ ascsim_get_ctrl(at);
+    register_origin here = {at, c->runs};
+    if (changed >> CTRL_ATOMIC_TYPE & 31)
+        isa->move.atomic = (atomic_register){atomic_ops[value >> CTRL_ATOMIC_OP & 3],
+                                             atomic_types[value >> CTRL_ATOMIC_TYPE & 7], here};
+    if (changed & BIT(CTRL_COUNTER_MODE))
+        isa->vector.mode_origin = here;
     if (c->profile->overflow_switch)
-        c->isa.saturate = !(value >> CTRL_KEEP_INFINITY & 1);
-    if (state->counter_mode != (value >> CTRL_COUNTER_MODE & 1)) {
-        state->counter_mode = !state->counter_mode;
-        state->mode_origin = (register_origin){at, c->runs};
-    }
-    state->ctrl = value & ~((uint64_t)1 << CTRL_KEEP_INFINITY | (uint64_t)1 << CTRL_COUNTER_MODE);
+        isa->saturate = !(value & BIT(CTRL_KEEP_INFINITY));
+    if (c->profile->hf32_mantissa_bits)
+        isa->cube.hf32 = value & BIT(CTRL_HF32);
+    isa->cube.hf32_ties_to_zero = value & BIT(CTRL_HF32_TIES_TO_ZERO);
+    isa->cube.hifloat8 = value & BIT(CTRL_HIFLOAT8);
+    isa->vector.counter_mode = value & BIT(CTRL_COUNTER_MODE);
+    isa->vector.ctrl = value & ~HELD_ELSEWHERE;
 }
 
 /* Starts a call on bits `first` to `last`, and returns their mask. */
@@ -78,7 +100,7 @@ static uint64_t begin_switch(ascsim_site at, const char *name, ascsim_saturation
     isa_begin(&in, at, name, which == ASCSIM_SATURATE_FLOAT8_NAN ? API_SetCtrlSpr_other_bits : API_SetCtrlSpr,
               ASCSIM_CORE_BOTH, ASCSIM_PIPE_S);
     isa_require_range(&in, "mode", which, 0, COUNT_OF(bits) - 1);
-    return (uint64_t)1 << bits[which];
+    return BIT(bits[which]);
 }
 
 void ascsim_set_saturation(ascsim_site at, ascsim_saturation which, bool on) {

@@ -1,10 +1,17 @@
 /* The less common operands of a map, and the instructions that only move or make elements. */
 #include "isa/vector/map.h"
+#include "isa/sync/pipes.h"
 #include "uop/kinds/fill.h"
 
 void refuse_mixed_types(const instruction *in, ascsim_dtype first, ascsim_dtype second) {
     isa_fault(in, RULE_UNSUPPORTED_DTYPE, "%s needs operands of one type, but is given %s and %s", in->name,
               ascsim_dtype_name(first), ascsim_dtype_name(second));
+}
+
+void map_strided(map_builder *b, map_slot slot, ascsim_tensor tensor, int index) {
+    uint32_t bits = tensor_bits(tensor);
+    map_place(b, slot, tensor, MAP_VECTOR, bits,
+              walk_steps(b->in, b->walk, index, &b->op.active, bits, b->limits.block, b->limits.repeat));
 }
 
 void map_point(map_builder *b, map_slot slot, ascsim_tensor tensor) {
@@ -23,6 +30,14 @@ void map_vector_and_scalar(map_builder *b, ascsim_tensor src, const ascsim_scala
         map_constant(b, slot, scalar->value);
 }
 
+void vector_peek(const instruction *in, const uint8_t *place, void *host, uint32_t bytes) {
+    core *c = in->core;
+    while (UNLIKELY(c->isa.sync.held_pipes >> ASCSIM_PIPE_V & 1))
+        pipes_stall(c, in->site,
+                    "ascsim needs the values of this call's operands here, so it waits for the vector pipe");
+    c->device->backend->read(c->device->backend, c, device_address(c->device, place), host, bytes);
+}
+
 void map_read_back(const instruction *in, const char *role, ascsim_tensor tensor, uint32_t alignment,
                    void *host, uint32_t bytes) {
     isa_require_place(in, role, tensor, ASCSIM_UB, alignment);
@@ -31,8 +46,7 @@ void map_read_back(const instruction *in, const char *role, ascsim_tensor tensor
     lanes_of_count(&b.op.active, bytes, REPEAT_BYTES);
     map_place(&b, SLOT_X, tensor, MAP_VECTOR, 8, (vector_steps){BLOCK_BYTES, REPEAT_BYTES});
     isa_issue(in, &b.op.head, b.tensors, MAP_OPERANDS);
-    ascsim_device *device = in->core->device;
-    device->backend->read(device->backend, in->core, device_address(device, tensor.data), host, bytes);
+    vector_peek(in, tensor.data, host, bytes);
 }
 
 void map_store_word(const instruction *in, ascsim_tensor place, uint64_t word) {
@@ -62,6 +76,7 @@ void map_copy(const instruction *in, ascsim_tensor dst, ascsim_tensor src, const
         return;
     }
     isa_require_range(in, "repeatTime", walk->repeats, 0, MAX_REPEATS);
+    b.op.dense = 0;
     for (int64_t row = 0; row < walk->repeats; row++) {
         for (int slot = SLOT_DST; slot <= SLOT_X; slot++) {
             int64_t stride = row ? walk->strides[slot].repeat : 0;

@@ -33,15 +33,15 @@ typedef struct map_builder {
 } map_builder;
 
 /* Sets the record's head and rule, with every operand absent. The caller then fills `op.active`. */
-static inline void map_prepare(map_builder *b, const instruction *in, const ascsim_walk *walk,
-                               stride_limits limits, element_rule rule) {
+HOT void map_prepare(map_builder *b, const instruction *in, const ascsim_walk *walk, stride_limits limits,
+                     element_rule rule) {
     b->in = in;
     b->walk = walk;
     b->limits = limits;
     b->may_feed = 0;
     b->op.head = (uop)UOP_HEAD(map);
     b->op.rule = rule;
-    b->op.scalar[0] = b->op.scalar[1] = 0;
+    b->op.scalar[0] = b->op.scalar[1] = b->op.dense = 0;
     for (int slot = 0; slot < MAP_OPERANDS; slot++) {
         b->op.operand[slot] = (map_operand){.form = MAP_ABSENT};
         b->tensors[slot] = (ascsim_tensor){.space = ASCSIM_UB};
@@ -49,28 +49,40 @@ static inline void map_prepare(map_builder *b, const instruction *in, const ascs
 }
 
 /* map_prepare, with the elements that the walk selects. Returns false if there are none. */
-static inline bool map_start(map_builder *b, const instruction *in, const ascsim_walk *walk,
-                             stride_limits limits, element_rule rule) {
+HOT bool map_start(map_builder *b, const instruction *in, const ascsim_walk *walk, stride_limits limits,
+                   element_rule rule) {
     uint32_t widest =
         MAX(ascsim_dtype_bits((ascsim_dtype)rule.type), ascsim_dtype_bits((ascsim_dtype)rule.result));
     walk_require_form(in, walk, (ascsim_dtype)rule.type);
     map_prepare(b, in, walk, limits, rule);
-    return walk_resolve(in, walk, MAX(widest, 8), MAX_REPEATS, &b->op.active);
+    if (!walk_resolve(in, walk, MAX(widest, 8), MAX_REPEATS, &b->op.active))
+        return false;
+    b->op.dense = b->op.active.full ? lanes_span(&b->op.active) : 0;
+    return true;
 }
 
-static inline void map_place(map_builder *b, map_slot slot, ascsim_tensor tensor, map_form form,
-                             uint32_t bits, vector_steps steps) {
+HOT void map_place(map_builder *b, map_slot slot, ascsim_tensor tensor, map_form form, uint32_t bits,
+                   vector_steps steps) {
     b->tensors[slot] = tensor;
     b->op.operand[slot] = (map_operand){steps, (uint16_t)form, (uint16_t)bits};
+    if (b->op.dense && form == MAP_VECTOR && !steps_are_dense(&b->op.active, steps, bits))
+        b->op.dense = 0;
 }
 
+void map_strided(map_builder *b, map_slot slot, ascsim_tensor tensor, int index);
+
 /* A tensor that moves by the strides at `index` of the walk. */
-static inline void map_vector(map_builder *b, map_slot slot, ascsim_tensor tensor, int index) {
+HOT void map_vector(map_builder *b, map_slot slot, ascsim_tensor tensor, int index) {
     static const char *const roles[] = {"the destination", "the first source", "the second source"};
     uint32_t bits = tensor_bits(tensor);
     isa_require_place(b->in, roles[index], tensor, ASCSIM_UB, BLOCK_BYTES);
-    map_place(b, slot, tensor, MAP_VECTOR, bits,
-              walk_steps(b->in, b->walk, index, &b->op.active, bits, b->limits.block, b->limits.repeat));
+    if (b->walk->form != ASCSIM_WALK_COUNT) {
+        map_strided(b, slot, tensor, index);
+        return;
+    }
+    b->tensors[slot] = tensor;
+    b->op.operand[slot] =
+        (map_operand){{BLOCK_BYTES, b->op.active.per_repeat * bits / 8}, MAP_VECTOR, (uint16_t)bits};
 }
 
 /* The destination again, as a source. */
@@ -117,14 +129,36 @@ static inline void require_meaning(const instruction *in, ascsim_dtype dtype, ui
 /* Reports operands that overlap as the device forbids, and marks the record serial if its order matters. */
 void map_check_overlap(map_builder *b);
 
-static inline void map_issue(map_builder *b) {
-    map_check_overlap(b);
+/* Whether each dense source is either clear of the destination or exactly in its place. */
+HOT bool map_is_simple(const map_builder *b) {
+    const uop_map *op = &b->op;
+    uint64_t dst_bits = op->operand[SLOT_DST].bits;
+    if (!op->dense)
+        return false;
+#pragma GCC unroll 3
+    for (int slot = SLOT_X; slot < MAP_OPERANDS; slot++) {
+        uint64_t bits = op->operand[slot].bits,
+                 ahead = ((uintptr_t)b->tensors[slot].data - (uintptr_t)b->tensors[SLOT_DST].data) * 8;
+        if (op->operand[slot].form == MAP_POINT ||
+            (op->operand[slot].form == MAP_VECTOR &&
+             (ahead ? ahead < op->dense * dst_bits || -ahead < op->dense * bits : bits != dst_bits)))
+            return false;
+    }
+    return true;
+}
+
+HOT void map_issue(map_builder *b) {
+    if (!map_is_simple(b))
+        map_check_overlap(b);
     isa_issue(b->in, &b->op.head, b->tensors, MAP_OPERANDS);
 }
 
 /* Reads the first bytes of a tensor in UB into the host, as the instruction's own read. */
 void map_read_back(const instruction *in, const char *role, ascsim_tensor tensor, uint32_t alignment,
                    void *host, uint32_t bytes);
+
+/* Reads bytes of UB into the host once the vector pipe has got here. No observer hears of it. */
+void vector_peek(const instruction *in, const uint8_t *place, void *host, uint32_t bytes);
 
 /* Writes 8 bytes to UB, as the instruction's own write. */
 void map_store_word(const instruction *in, ascsim_tensor place, uint64_t word);

@@ -100,6 +100,14 @@ static bool same_elements(const track *a, const track *b, int64_t later) {
            (a->repeat == b->repeat || !later);
 }
 
+/* Repeats that lie among one another meet only if some number of block strides is one of repeat strides. */
+static bool repeats_meet(const track *t, int64_t later) {
+    for (int64_t blocks = 1; t->repeat && blocks < t->blocks; blocks++)
+        if (blocks * t->block % t->repeat == 0 && blocks * t->block / t->repeat <= later)
+            return true;
+    return !t->repeat;
+}
+
 void map_check_overlap(map_builder *b) {
     const vector_lanes *active = &b->op.active;
     int64_t later = (int64_t)lanes_repeats(active) - 1;
@@ -109,7 +117,7 @@ void map_check_overlap(map_builder *b) {
         return;
     track dst = track_of(b, SLOT_DST, reach);
     bool one_place = dst.blocks > 1 && !dst.block;
-    bool rewrites = one_place || (later && dst.repeat < dst.length);
+    bool rewrites = one_place || (later && dst.repeat < dst.length && repeats_meet(&dst, later));
     if (UNLIKELY(one_place))
         report(b->in->core, RULE_UNDOCUMENTED, b->in->site,
                "%s: with dstBlkStride 0 the blocks of a repeat overwrite one another; here the last one wins",

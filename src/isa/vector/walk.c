@@ -104,21 +104,16 @@ static void read_mask(const instruction *in, uint64_t mask[2]) {
             report(in->core, RULE_STALE_STATE, in->site,
                    "%s uses as its mask the count that an earlier call left in the register", in->name);
         finding_note(f, state->mask_origin.site, "the count was left here");
-        finding_help(f, "call asc_set_vector_mask first");
+        finding_help(f, "set the mask first, with SetVectorMask or asc_set_vector_mask");
     }
     for (int word = 0; word < 2; word++)
         mask[word] = state->mask_origin.run ? state->mask[word] : UINT64_MAX;
 }
 
-static bool resolve_count(const instruction *in, uint64_t count, uint32_t per_repeat, vector_lanes *active) {
-    isa_require_range(in, "count", (int64_t)count, 0, INT32_MAX);
-    lanes_of_count(active, (uint32_t)count, per_repeat);
-    return count != 0;
-}
-
 static bool resolve_counter(const instruction *in, uint64_t count, uint32_t per_repeat,
                             vector_lanes *active) {
-    const vector_state *state = &in->core->isa.vector;
+    vector_state *state = &in->core->isa.vector;
+    state->mask_source = MASK_LEFT_BY_COUNT;
     if (UNLIKELY(!is_fresh(in->core, state->mode_origin)))
         report_stale(in, state->mode_origin, "counter mode, which this kernel did not turn on",
                      "SetMaskNorm");
@@ -131,7 +126,7 @@ static bool resolve_counter(const instruction *in, uint64_t count, uint32_t per_
         finding_help(f, "call SetMaskNorm first, or set the count with SetVectorMask<T, MaskMode::COUNTER>");
         core_abort(in->core);
     }
-    return resolve_count(in, count, per_repeat, active);
+    return walk_resolve_count(in, count, per_repeat, active);
 }
 
 static bool resolve_mask(const uint64_t mask[MASK_WORDS], uint32_t repeats, uint32_t per_repeat,
@@ -147,21 +142,16 @@ static bool resolve_mask(const uint64_t mask[MASK_WORDS], uint32_t repeats, uint
     return active->repeats != 0;
 }
 
-bool walk_resolve(const instruction *in, const ascsim_walk *walk, uint32_t bits, int64_t max_repeats,
-                  vector_lanes *active) {
+bool walk_resolve_masked(const instruction *in, const ascsim_walk *walk, uint32_t per_repeat,
+                         int64_t max_repeats, vector_lanes *active) {
     core *c = in->core;
     bool emulated = c->profile->software_mask, counter = c->isa.vector.counter_mode;
-    uint32_t per_repeat = REPEAT_BYTES * 8 >> __builtin_ctz(bits);
-    if (walk->form == ASCSIM_WALK_COUNT ||
-        (walk->form == ASCSIM_WALK_COUNT_REGISTER && emulated && !counter)) {
-        if (!emulated)
-            mask_restore(c, in->site);
-        return resolve_count(in, walk->mask[0], per_repeat, active);
-    }
+    if (walk->form == ASCSIM_WALK_COUNT_REGISTER && emulated)
+        return walk_resolve_count(in, walk->mask[0], per_repeat, active);
     if (walk->form == ASCSIM_WALK_COUNT_KEPT) {
         mask_restore(c, in->site);
         write_mask(in, 0, walk->mask[0], MASK_LEFT_BY_COUNT);
-        return resolve_count(in, walk->mask[0], per_repeat, active);
+        return walk_resolve_count(in, walk->mask[0], per_repeat, active);
     }
     isa_require_range(in, "the walk's form", walk->form, 0, ASCSIM_WALK_COUNT_REGISTER);
     uint64_t mask[MASK_WORDS] = {walk->mask[0], walk->mask[1]};

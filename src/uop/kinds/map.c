@@ -2,20 +2,29 @@
 
 #include "uop/lanes_region.h"
 
+static int strided_footprint(const uop_map *op, int index, region *regions) {
+    const map_operand *operand = &op->operand[index];
+    if (index || operand->bits > 1)
+        return lanes_regions(regions, &op->head, index, index ? ACCESS_READ : ACCESS_WRITE, &op->active,
+                             operand->steps, operand->bits);
+    region_start(regions, &op->head, index, ACCESS_WRITE, 0, (lanes_span(&op->active) + 7) / 8);
+    return 1;
+}
+
 int map_footprint(const uop_map *op, region *regions) {
-    const vector_lanes *active = &op->active;
-    if (!lanes_repeats(active))
+    if (!op->dense && !lanes_repeats(&op->active))
         return 0;
-    region *r = regions;
+    int count = 0;
+#pragma GCC unroll 4
     for (int i = 0; i < MAP_OPERANDS; i++) {
-        const map_operand *operand = &op->operand[i];
-        if (operand->form == MAP_POINT)
-            region_start(r++, &op->head, i, ACCESS_READ, 0, (operand->bits + 7) / 8);
-        else if (operand->form == MAP_VECTOR && !i && operand->bits == 1)
-            region_start(r++, &op->head, i, ACCESS_WRITE, 0, (lanes_span(active) + 7) / 8);
-        else if (operand->form == MAP_VECTOR)
-            r += lanes_regions(r, &op->head, i, i ? ACCESS_READ : ACCESS_WRITE, active, operand->steps,
-                               operand->bits);
+        uint32_t form = op->operand[i].form, bits = op->operand[i].bits;
+        if (form == MAP_VECTOR && op->dense)
+            region_start(&regions[count++], &op->head, i, i ? ACCESS_READ : ACCESS_WRITE, 0,
+                         (op->dense * bits + 7) / 8);
+        else if (form == MAP_VECTOR)
+            count += strided_footprint(op, i, &regions[count]);
+        else if (form == MAP_POINT)
+            region_start(&regions[count++], &op->head, i, ACCESS_READ, 0, (bits + 7) / 8);
     }
-    return (int)(r - regions);
+    return count;
 }

@@ -33,6 +33,8 @@ typedef struct uop_map {
     map_operand operand[MAP_OPERANDS];
     element_rule rule;
     uint64_t scalar[2];
+    /* A short cut: the number of elements if all are active and every operand has them side by side; or 0. */
+    uint64_t dense;
 } uop_map;
 
 static inline uint64_t map_fetch(GLOBAL const uint8_t *memory, const uop_map *op, int index, uint32_t repeat,

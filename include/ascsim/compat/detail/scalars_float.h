@@ -135,6 +135,8 @@ using fp4x2_e2m1_t = ascsim::Narrow<ASCSIM_FP4_E2M1, uint8_t>;
 using fp4x2_e1m2_t = ascsim::Narrow<ASCSIM_FP4_E1M2, uint8_t>;
 
 /* The compiler's own spellings. */
+using float16_t = half;
+using float32_t = float;
 using float8_e5m2_t = fp8_e5m2_t;
 using float8_e4m3_t = fp8_e4m3fn_t;
 using float8_e8m0_t = fp8_e8m0_t;

@@ -162,15 +162,14 @@ FAST_PATH(map) {
 
     _Alignas(VECTOR_BYTES) uint8_t scalars[MAP_SOURCES][SCALAR_BYTES];
     bool serial = head->flags & UOP_SERIAL;
-    bool dense =
-        active->full && !serial && steps_are_dense(active, op->operand[0].steps, op->operand[0].bits);
+    bool dense = op->dense && !serial;
 #pragma GCC unroll 3
     for (int i = 0; i < MAP_SOURCES; i++) {
         map_operand operand = op->operand[i + 1];
         const uint8_t *place = memory + head->address[i + 1];
         if (operand.form == MAP_VECTOR) {
             j.call.sources[i] = (map_source){place, SIZE_MAX};
-            dense = dense && steps_are_dense(active, operand.steps, operand.bits);
+
         } else if (operand.form == MAP_SCALAR && operand.bits == 1) {
             j.call.sources[i] = (map_source){(const uint8_t *)op->scalar, 0};
             dense = false;
@@ -192,7 +191,7 @@ FAST_PATH(map) {
     if (dense) {
         tail = tail & (j.granule - 1) ? tail : 0;
         j.call.dst = memory + head->address[0];
-        j.call.count = lanes_span(active) - tail;
+        j.call.count = op->dense - tail;
         j.call.position = 0;
         if (j.call.count)
             run(&j);

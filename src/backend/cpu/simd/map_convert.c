@@ -1,6 +1,8 @@
 /* Conversions, as a step into float and a step out of it wherever that loses nothing. */
 #include "backend/cpu/simd/map_kernel.h"
 
+#include <pthread.h>
+
 #define SIGN_BIT INT32_MIN
 
 ALWAYS_INLINE vfloat with_sign_of(float magnitude, vfloat x) {
@@ -162,6 +164,43 @@ ALWAYS_INLINE void pair_loop(map_call call, ascsim_dtype from, ascsim_dtype to) 
     }
 }
 
+/* hifloat8 has no regular layout, so it goes by tables. Rounding ties away looks at 13 bits of a float. */
+static uint32_t hifloat8_values[256];
+static uint8_t hifloat8_codes[2][1 << 13];
+
+static void make_hifloat8_tables(void) {
+    for (uint32_t code = 0; code < COUNT_OF(hifloat8_values); code++)
+        hifloat8_values[code] =
+            (uint32_t)convert(ASCSIM_FLOAT, ASCSIM_HIFLOAT8, code, ASCSIM_ROUND_RINT, false);
+    for (int saturate = 0; saturate < 2; saturate++)
+        for (uint32_t top = 0; top < COUNT_OF(hifloat8_codes[0]); top++)
+            hifloat8_codes[saturate][top] =
+                (uint8_t)convert(ASCSIM_HIFLOAT8, ASCSIM_FLOAT, top << 19, ASCSIM_ROUND_AWAY, saturate);
+}
+
+static void need_hifloat8_tables(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_hifloat8_tables);
+}
+
+static void decode_HIFLOAT8(const map_call *given) {
+    map_call call = *given;
+    need_hifloat8_tables();
+    for (size_t i = 0; i < call.count; i++)
+        store_element(call.dst, 32, i, hifloat8_values[call.x.data[i]]);
+}
+
+static void encode_HIFLOAT8(const map_call *given) {
+    map_call call = *given;
+    need_hifloat8_tables();
+    const uint8_t *codes = hifloat8_codes[(call.rule.flags & FLAG_SATURATES) != 0];
+    for (size_t i = 0; i < call.count; i += LANES) {
+        vuint32 tops = (vuint32)canonical(*(const vfloat *)AT(call.x, ASCSIM_FLOAT, i)) >> 19;
+        for (int lane = 0; lane < LANES; lane++)
+            call.dst[i + lane] = codes[tops[lane]];
+    }
+}
+
 // clang-format off
 #define BOTH_WAYS(X) \
     X(INT4) X(INT8) X(UINT8) X(INT16) X(UINT16) X(INT32) X(HALF) X(BFLOAT16) \
@@ -172,8 +211,6 @@ BOTH_WAYS(DECODER) DECODER(UINT32)
 BOTH_WAYS(ENCODER) ENCODER(FLOAT)
 KERNEL(decode_INT64, pair_loop, ASCSIM_INT64, ASCSIM_FLOAT)
 KERNEL(encode_INT64, pair_loop, ASCSIM_FLOAT, ASCSIM_INT64) /* of whole numbers */
-KERNEL(decode_HIFLOAT8, pair_loop, ASCSIM_HIFLOAT8, ASCSIM_FLOAT)
-KERNEL(encode_HIFLOAT8, pair_loop, ASCSIM_FLOAT, ASCSIM_HIFLOAT8)
 KERNEL(widen_int32, pair_loop, ASCSIM_INT32, ASCSIM_INT64)
 KERNEL(narrow_int64, pair_loop, ASCSIM_INT64, ASCSIM_INT32)
 
@@ -195,7 +232,7 @@ static bool passes_through_float(ascsim_dtype from, ascsim_dtype to) {
 
 bool SIMD(add_conversion)(map_chain *chain, element_rule rule, ascsim_dtype from) {
     ascsim_dtype to = (ascsim_dtype)rule.result;
-    if ((rule.flags & FLAG_WRAPS) || rule.rounding == ASCSIM_ROUND_HYBRID)
+    if ((rule.flags & FLAG_WRAPS) || (to == ASCSIM_HIFLOAT8 && rule.rounding != ASCSIM_ROUND_AWAY))
         return false;
     if (from == ASCSIM_INT32 && to == ASCSIM_INT64)
         return chain_add(chain, widen_int32);

@@ -52,6 +52,28 @@ ALWAYS_INLINE void float_loop(map_call call, element_operation operation, ascsim
         float_steps(call, operation, dtype, result, 0);
 }
 
+/* Real and imaginary parts are in neighbouring lanes. The sums are those of complex_result. */
+ALWAYS_INLINE void complex_loop(map_call call, ascsim_dtype part) {
+    typedef uint64_t vpairs __attribute__((vector_size(VECTOR_BYTES)));
+    const uint64_t real_sign = 0x80000000, real_part = UINT32_MAX;
+    for (size_t i = 0; i < 2 * call.count; i += LANES) {
+        vfloat x = load_floats(part, AT(call.x, part, i)), y = load_floats(part, AT(call.y, part, i));
+        vfloat a = (vfloat)((vpairs)x << 32 | ((vpairs)x & real_part)),
+               b = (vfloat)((vpairs)x >> 32 | ((vpairs)x & ~real_part));
+        vfloat swapped = (vfloat)((vpairs)y << 32 | (vpairs)y >> 32), value = x + y;
+        if (call.rule.operation == ELEMENT_SUB)
+            value = x - y;
+        else if (call.rule.operation == ELEMENT_MUL)
+            value = a * y + (vfloat)((vpairs)(b * swapped) ^ real_sign);
+        else if (call.rule.operation == ELEMENT_DIV)
+            value = (b * swapped + (vfloat)((vpairs)(a * y) ^ real_sign << 32)) / (y * y + swapped * swapped);
+        store_floats(part, OUT(call, part, i), value, call.rule.flags & FLAG_SATURATES);
+    }
+}
+
+KERNEL(complex32, complex_loop, ASCSIM_HALF)
+KERNEL(complex64, complex_loop, ASCSIM_FLOAT)
+
 // clang-format off
 #define BASIC_OPERATIONS(X) X(ADD) X(SUB) X(MUL) X(MAX) X(MIN) X(MUL_ADD)
 #define OTHER_OPERATIONS(X) \
@@ -71,6 +93,8 @@ static map_kernel *const kernels[ELEMENT_OPERATIONS][3] = {BASIC_OPERATIONS(BASI
 // clang-format on
 
 map_kernel *SIMD(float_kernel)(element_rule rule) {
+    if (is_complex((ascsim_dtype)rule.type) && rule.operation != ELEMENT_ABS)
+        return rule.type == ASCSIM_COMPLEX32 ? complex32 : complex64;
     if (rule.type < ASCSIM_HALF || rule.type > ASCSIM_FLOAT)
         return NULL;
     if (rule.result != ASCSIM_FLOAT || rule.type == ASCSIM_FLOAT)

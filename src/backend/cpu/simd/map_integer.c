@@ -1,19 +1,18 @@
 /* Arithmetic, logic and shifts on integers. Those up to 32 bits are worked on in lanes of 32. */
 #include "backend/cpu/simd/map_kernel.h"
 
-ALWAYS_INLINE vuint32 shifted_left(ascsim_dtype dtype, vuint32 x, vuint32 distance) {
-    uint32_t width = ascsim_dtype_bits(dtype);
-    vuint32 moved = x << (distance & 31) & (vuint32)(distance < width);
-    if (!ascsim_dtype_is_signed(dtype))
-        return moved;
-    vuint32 kept = (vuint32)(distance <= width) & UINT32_MAX << (width - 1);
-    return (moved & ~kept) | (x & kept);
-}
-
 ALWAYS_INLINE vuint32 shifted_right(bool has_sign, vuint32 x, vuint32 distance) {
     if (has_sign)
         return (vuint32)((vint32)x >> (((vint32)distance | (distance > 31)) & 31));
     return x >> (distance & 31) & (vuint32)(distance < 32);
+}
+
+/* Two 32-bit integers divide closely enough in double to truncate. A divisor of 0 or -1 is done apart. */
+ALWAYS_INLINE vuint32 quotients(vint32 x, vint32 y) {
+    typedef double vdouble __attribute__((vector_size(LANES * 8)));
+    vint32 apart = (y == 0) | (y == -1), divisor = choose_int(apart, splat_int(1), y);
+    vdouble exact = __builtin_convertvector(x, vdouble) / __builtin_convertvector(divisor, vdouble);
+    return (vuint32)(choose_int(apart, -(vuint32)x, __builtin_convertvector(exact, vint32)) | (y == 0));
 }
 
 ALWAYS_INLINE vuint32 integers_apply(element_operation operation, ascsim_dtype dtype, vuint32 x, vuint32 y,
@@ -26,6 +25,8 @@ ALWAYS_INLINE vuint32 integers_apply(element_operation operation, ascsim_dtype d
         return x - y;
     case ELEMENT_MUL:
         return x * y;
+    case ELEMENT_DIV:
+        return quotients((vint32)x, (vint32)y);
     case ELEMENT_MUL_ADD:
         return x * y + z;
     case ELEMENT_MAX:
@@ -39,7 +40,7 @@ ALWAYS_INLINE vuint32 integers_apply(element_operation operation, ascsim_dtype d
     case ELEMENT_RELU:
         return x & ~negative;
     case ELEMENT_SHIFT_LEFT:
-        return shifted_left(dtype, x, y);
+        return x << (y & 31) & (vuint32)(y < 32);
     case ELEMENT_SHIFT_RIGHT:
         return shifted_right(has_sign, x, y);
     case ELEMENT_SHIFT_ROUND:
@@ -102,13 +103,14 @@ ALWAYS_INLINE void logic_loop(map_call call, element_operation operation) {
 
 #define OF_TYPE(loop, name, type) KERNEL(name##_##type, loop, ELEMENT_##name, ASCSIM_##type)
 #define SIGNED_AND_NOT(loop, name, bits) OF_TYPE(loop, name, INT##bits) OF_TYPE(loop, name, UINT##bits)
-#define ALL_WIDTHS(loop, name) \
-    SIGNED_AND_NOT(loop, name, 8) SIGNED_AND_NOT(loop, name, 16) SIGNED_AND_NOT(loop, name, 32) SIGNED_AND_NOT(scalar_loop, name, 64)
-#define IN_LANES(name) ALL_WIDTHS(narrow_loop, name)
+#define IN_LANES(name) \
+    SIGNED_AND_NOT(narrow_loop, name, 8) SIGNED_AND_NOT(narrow_loop, name, 16) \
+    SIGNED_AND_NOT(narrow_loop, name, 32) SIGNED_AND_NOT(scalar_loop, name, 64)
 #define LOGIC(name) KERNEL(name##_bits, logic_loop, ELEMENT_##name)
 LANE_OPERATIONS(IN_LANES)
 LOGIC_OPERATIONS(LOGIC)
-ALL_WIDTHS(scalar_loop, DIV)
+SIGNED_AND_NOT(narrow_loop, DIV, 8) SIGNED_AND_NOT(narrow_loop, DIV, 16) OF_TYPE(narrow_loop, DIV, INT32)
+OF_TYPE(scalar_loop, DIV, UINT32) SIGNED_AND_NOT(scalar_loop, DIV, 64)
 SIGNED_AND_NOT(scalar_loop, MUL_HIGH, 32)
 KERNEL(add_relu, relu_loop, ELEMENT_ADD, ASCSIM_INT16)
 KERNEL(sub_relu, relu_loop, ELEMENT_SUB, ASCSIM_INT16)

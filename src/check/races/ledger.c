@@ -2,7 +2,7 @@
  *
  * Each core writes its accesses into a private journal, where neighbours from one line are joined, and hands
  * that to the shared ledger before it signals. An entry carries its own clock, so two entries can be judged
- * in either order. The ledger is checked whenever it has doubled, and at the end of the launch. */
+ * in either order. The ledger is checked whenever it has grown by half, and at the end of the launch. */
 #include "check/races/races.h"
 
 #include <stdlib.h>
@@ -15,7 +15,7 @@ enum {
     EXACT_ROUNDS = 16,
     JOIN_DISTANCE = 12,
     JOURNAL_LIMIT = 256,
-    LEDGER_SLACK = 1024,
+    LEDGER_SLACK = 256,
     LEDGER_LIMIT = 1 << 16
 };
 
@@ -156,7 +156,7 @@ static void fold(race_checker *checker) {
         if (l->entries[i].number > latest[l->entries[i].by.core_index].number)
             latest[l->entries[i].by.core_index] = l->entries[i];
     for (ledger_entry *e = l->entries; e < l->entries + l->count; e++) {
-        e->checked = e->number + 4 * EXACT_ENTRIES < latest[e->by.core_index].number;
+        e->checked = e->number + EXACT_ENTRIES < latest[e->by.core_index].number;
         if (e->round + EXACT_ROUNDS < latest[e->by.core_index].round)
             e->round = 0;
     }
@@ -203,7 +203,7 @@ void ledger_flush(watched_core *w) {
         return;
     pthread_mutex_lock(&checker->lock);
     memcpy(reserve(shared, journal->count), journal->entries, journal->count * sizeof *journal->entries);
-    if (shared->count > 2 * shared->settled + LEDGER_SLACK)
+    if (shared->count > shared->settled + shared->settled / 2 + LEDGER_SLACK)
         settle(checker);
     pthread_mutex_unlock(&checker->lock);
     journal->count = journal->settled = 0;

@@ -25,7 +25,7 @@ ascsim_alias(kernel_operator.h IN . basic_api NAMES ${interfaces} ${structs}
              kernel_base_types kernel_basic_intf kernel_common kernel_cube_intf kernel_event kernel_log
              kernel_macros kernel_operator_intf kernel_reg kernel_tensor kernel_tpipe kernel_type kernel_utils
              kernel_vec_intf)
-ascsim_alias(kernel_operator.h IN utils/std NAMES algorithm cmath tuple type_traits utility)
+ascsim_alias(kernel_operator.h IN utils/std std NAMES algorithm cmath tuple type_traits utility)
 ascsim_alias("kernel_operator.h;c_api/asc_simd.h" IN utils/debug NAMES asc_assert asc_dump asc_printf asc_time)
 
 ascsim_alias(kernel_operator.h IN lib adv_api NAMES matmul_intf kernel_api matmul/matmul matmul/matmul_intf

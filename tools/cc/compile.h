@@ -61,9 +61,16 @@ typedef struct user_wishes {
 
 user_wishes read_user_files(const cc_command *c, const char *expanded);
 
-/* The headers that --tiling names, or else those of the op_host beside the source's op_kernel; NULL if none.
+/* The files that the preprocessor entered, less the system's and ascsim's own. */
+words user_files(const char *expanded);
+
+/* operator_tree.c: the text of the headers that --tiling names, or else of the source's op_host, which is the
+ * first `own_size` bytes, and of the op_host of each operator that it includes from. NULL if there is none.
  */
-char *read_host_tiling(const cc_command *c, const cc_source *source);
+char *read_host_tiling(const cc_command *c, const cc_source *source, const char *expanded, size_t *own_size);
+
+/* The path of what an operator includes as ../OTHER/FILE from another's op_kernel; or NULL. Free it. */
+char *find_sibling_header(const cc_source *source, const char *name);
 
 /* compile.c */
 bool compile_source(const cc_command *c, const cc_source *source, const char *output);

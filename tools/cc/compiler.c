@@ -71,6 +71,9 @@ bool is_gcc(const unit *u) {
 
 words unit_line(const cc_command *c, const unit *u) {
     words line = compiler_line(c, u->source);
+    /* A queue's type holds the address of its constant configuration. */
+    if (is_gcc(u) && !u->source->is_c)
+        words_add(&line, "-Wno-subobject-linkage");
     if (u->view != VIEW_ANY)
         WORDS_ADD(&line, "-fno-lto", is_gcc(u) ? "-fno-gnu-unique" : "-Wno-unused-lambda-capture");
     return line;

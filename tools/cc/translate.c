@@ -73,9 +73,18 @@ static void add_original_types(const words *flags, words *line) {
     }
 }
 
-/* Generated headers need a lasting place, as dependency files name them. */
-static const char *generated_folder(const cc_command *c) {
-    return cache_folder() ? cache_folder() : c->scratch;
+/* Generated headers need a lasting place, as dependency files name them. What ../NAME means differs by
+ * source. */
+static char *generated_folder(const cc_command *c, const cc_source *source) {
+    char *real = realpath(source->path, NULL);
+    digest key = {0};
+    digest_add(&key, real ? real : "", real ? strlen(real) : 0);
+    char *top = cache_folder() ? cache_path(&key, ".headers")
+                               : text_format("%s/%zu.headers", c->scratch, source->link_slot);
+    char *folder = text_format("%s/include", top);
+    free(top);
+    free(real);
+    return folder;
 }
 
 static words preprocessor_line(const cc_command *c, const unit *u) {
@@ -141,30 +150,36 @@ static char *missing_header(const char *messages) {
     return name ? text_format("%.*s", (int)strcspn(name, ":'\n"), name) : NULL;
 }
 
-/* What stands in for a launcher's header, or for any header of the vendor's other layers; or NULL. */
-static char *header_text(const char *name) {
+/* What stands in for another operator's header, a launcher's, or any of the vendor's other layers; or NULL.
+ */
+static char *header_text(const cc_source *source, const char *name) {
     static const char launcher[] = "aclrtlaunch_";
-    if (word_matches(name, "*..* *[!a-zA-Z0-9_./]*") || !text_ends_with(name, ".h"))
+    if (word_matches(name, "?*..* /* *[!a-zA-Z0-9_./]*") || !text_ends_with(name, ".h"))
         return NULL;
     if (strncmp(name, launcher, strlen(launcher)) == 0)
         return text_format("#pragma once\n#include <detail/toolchain_call.h>\nASCSIM_LAUNCHER(%.*s)\n",
                            (int)(strlen(name) - strlen(launcher) - 2), name + strlen(launcher));
-    bool layer =
-        word_matches(name, "adv_api/* basic_api/* simt_api/* tensor_api/* lib/*_intf.h lib/activation/* "
-                           "lib/math/* lib/matmul/* lib/normalization/* lib/quantization/* lib/reduce/* "
-                           "lib/sort/* lib/pad/*");
-    return layer ? text_copy("#include <kernel_operator.h>\n") : NULL;
+    if (word_matches(name,
+                     "adv_api/* basic_api/* simt_api/* tensor_api/* impl/dav_* lib/*_intf.h lib/activation/* "
+                     "lib/math/* lib/matmul/* lib/normalization/* lib/quantization/* lib/reduce/* "
+                     "lib/sort/* lib/pad/* pad/broadcast.h quantization/ascend_*"))
+        return text_copy("#include <kernel_operator.h>\n");
+    char *sibling = find_sibling_header(source, name);
+    char *text = sibling ? text_format("#include \"%s\"\n", sibling) : NULL;
+    free(sibling);
+    return text;
 }
 
 /* False if the messages miss no header that can be generated, or none that is new. */
-static bool generate_header(const cc_command *c, const char *messages, words *generated) {
-    char *name = missing_header(messages), *text = name ? header_text(name) : NULL;
-    char *path = text ? text_format("%s/%s", generated_folder(c), name) : NULL;
+static bool generate_header(const cc_source *source, const char *folder, const char *messages,
+                            words *generated) {
+    char *name = missing_header(messages), *text = name ? header_text(source, name) : NULL;
+    char *path = text ? text_format("%s/%s", folder, name) : NULL;
     bool ok = path && !words_have(generated, path);
     if (ok) {
         words_add(generated, path);
         make_folders_for(path);
-        ok = access(path, R_OK) == 0 || write_file(path, text, strlen(text));
+        ok = write_file(path, text, strlen(text));
     }
     free(name);
     free(path);
@@ -178,17 +193,18 @@ static bool may_ask_core(const cc_command *c, const unit *u) {
 
 static char *preprocess(const cc_command *c, const unit *u, const char *target, size_t *size) {
     char *path = text_format("%s/expanded", c->scratch), *messages = NULL;
+    char *folder = generated_folder(c, u->source);
     words generated = {0};
     bool ok;
     do {
         words line = preprocessor_line(c, u);
         name_dependencies(c, target, &line);
         if (generated.count)
-            WORDS_ADD(&line, "-idirafter", generated_folder(c));
+            WORDS_ADD(&line, "-idirafter", folder);
         WORDS_ADD(&line, "-E", "-o", path);
         free(messages);
         ok = run_tool(c, &line, &messages);
-    } while (!ok && generate_header(c, messages, &generated));
+    } while (!ok && generate_header(u->source, folder, messages, &generated));
     if (u->with_prelude)
         ok = ok && !*messages;
     else if (u->view == VIEW_ANY ? ok || !may_ask_core(c, u) : !ok)
@@ -198,6 +214,7 @@ static char *preprocess(const cc_command *c, const unit *u, const char *target, 
     if (ok && !text)
         complain("%s", error.message);
     words_free(&generated);
+    free(folder);
     free(messages);
     free(path);
     return text;
@@ -219,10 +236,12 @@ static void write_stamp(const cc_command *c, const unit *u, FILE *out) {
 
 static bool rewrite_unit(const cc_command *c, unit *u, const char *expanded, size_t size) {
     ascsim_error error;
-    char *host_tiling = read_host_tiling(c, u->source);
+    size_t own_size;
+    char *host_tiling = read_host_tiling(c, u->source, expanded, &own_size);
     u->facts = (rewrite){.default_type = kernel_type_named(c->kernel_type),
                          .tiling_struct = c->tiling_struct,
                          .host_tiling = host_tiling,
+                         .borrowed_tiling = host_tiling ? host_tiling + own_size : NULL,
                          .per_core = u->view != VIEW_ANY,
                          .cube_elsewhere = u->facts.cube_elsewhere,
                          .error = &error};

@@ -2,7 +2,6 @@
 #include "cc/compile.h"
 #include "common/layout.h"
 
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,8 +17,7 @@ static bool needs_constant_core_type(const char *text) {
     return false;
 }
 
-/* The files that the preprocessor entered, less the system's and ascsim's own. */
-static words user_files(const char *expanded) {
+words user_files(const char *expanded) {
     words files = {0};
     char *link = text_format("%s/ascsim", layout_get()->headers), *own = realpath(link, NULL);
     for (const char *line = expanded; line; line = strstr(line + 1, "\n# ")) {
@@ -67,41 +65,4 @@ user_wishes read_user_files(const cc_command *c, const char *expanded) {
     }
     words_free(&files);
     return wishes;
-}
-
-static void find_host_headers(const cc_command *c, const cc_source *source, words *paths) {
-    char *real = realpath(source->path, NULL), *kernel_folder = real ? strstr(real, "/op_kernel/") : NULL;
-    if (kernel_folder) {
-        words pattern = {0};
-        char *escaped = NEW(char, 2 * strlen(real) + 1), *next = escaped;
-        for (const char *p = real; p < kernel_folder; *next++ = *p++)
-            if (strchr("*?[]{}\\", *p))
-                *next++ = '\\';
-        words_format(&pattern, "%s/op_host/{,op_tiling/}{arch%d/,}*.{h,hpp}", escaped,
-                     (int)ascsim_profile_number(c->profile, "compile.arch") / 100);
-        glob_t found;
-        if (glob(pattern.items[0], GLOB_BRACE, NULL, &found) == 0)
-            words_add_all(paths, (const char *const *)found.gl_pathv);
-        globfree(&found);
-        words_free(&pattern);
-        free(escaped);
-    }
-    free(real);
-}
-
-char *read_host_tiling(const cc_command *c, const cc_source *source) {
-    words paths = {0};
-    words_extend(&paths, &c->tiling_headers);
-    if (!paths.count)
-        find_host_headers(c, source, &paths);
-    char *all = NULL;
-    for (size_t i = 0; i < paths.count; i++) {
-        char *text = file_read(paths.items[i], SOURCE_LIMIT, NULL, NULL), *before = all;
-        bool marked = text && strncmp(text, "\xEF\xBB\xBF", 3) == 0;
-        all = text_format("%s\n%s", before ? before : "", !text ? "" : marked ? text + 3 : text);
-        free(before);
-        free(text);
-    }
-    words_free(&paths);
-    return all;
 }

@@ -3,6 +3,7 @@
  * taken. */
 #include "cc/rewriter/rewrite.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -144,18 +145,43 @@ void rewrite_host_tiling(rewrite *r) {
     tokens_free(&g.headers);
 }
 
-/* REGISTER_TILING_DATA_CLASS(Op, S) is the default, (Op_7, S) is for key 7, and (SOp, S) only nests S. */
-char *host_tiling_struct(const char *headers, const token *key, bool *depends_on_key) {
-    token_list list = tokens_read(headers, strlen(headers));
+/* The digits that end Op_7, or the end of a name that has none. */
+static const char *key_digits(const token *op) {
+    const char *end = op->text + op->length, *digits = end;
+    while (digits > op->text && isdigit((unsigned char)digits[-1]))
+        digits--;
+    return digits > op->text && digits[-1] == '_' ? digits : end;
+}
+
+/* Whether the kernel is add_rms_norm for the operator AddRmsNorm. */
+static bool is_kernel_of(const token *kernel, const token *op) {
+    const char *a = kernel->text, *a_end = a + kernel->length, *b = op->text, *b_end = key_digits(op);
+    while (a < a_end || b < b_end) {
+        if (a < a_end && *a == '_')
+            a++;
+        else if (b < b_end && *b == '_')
+            b++;
+        else if (a == a_end || b == b_end || tolower((unsigned char)*a++) != tolower((unsigned char)*b++))
+            return false;
+    }
+    return true;
+}
+
+/* REGISTER_TILING_DATA_CLASS(Op, S) is the default, (Op_7, S) is for key 7, and (SOp, S) only nests S. With a
+ * `kernel`, only its operator counts. */
+static char *registered_in(const char *text, size_t size, const token *kernel, const token *key,
+                           bool *depends_on_key) {
+    token_list list = tokens_read(text, size);
     const token *plain = NULL, *keyed = NULL;
-    bool ambiguous = false, has_keys = false;
+    bool ambiguous = false;
+    *depends_on_key = false;
     for (token *open = list.first; (open = find_call(&list, open, "REGISTER_TILING_DATA_CLASS"));) {
         const token *op = open + 1, *name = open->partner - 1;
-        const char *end = op->text + op->length, *digits = end;
-        while (digits > op->text && strchr("0123456789", digits[-1]))
-            digits--;
-        if (digits < end && digits > op->text && digits[-1] == '_') {
-            has_keys = true;
+        const char *end = op->text + op->length, *digits = key_digits(op);
+        if (kernel && !is_kernel_of(kernel, op))
+            continue;
+        if (digits < end) {
+            *depends_on_key = true;
             keyed = key && strtoull(digits, NULL, 10) == strtoull(key->text, NULL, 0) ? name : keyed;
         } else if (op->length != name->length + 2 || memcmp(op->text, name->text, name->length) != 0 ||
                    memcmp(end - 2, "Op", 2) != 0) {
@@ -165,7 +191,13 @@ char *host_tiling_struct(const char *headers, const token *key, bool *depends_on
     }
     const token *chosen = keyed ? keyed : ambiguous ? NULL : plain;
     char *name = chosen ? tokens_spelling(chosen, chosen + 1) : NULL;
-    *depends_on_key = has_keys;
     tokens_free(&list);
     return name;
+}
+
+char *host_tiling_struct(const rewrite *r, const token *kernel, const token *key, bool *depends_on_key) {
+    size_t size = strlen(r->host_tiling),
+           own = r->borrowed_tiling ? (size_t)(r->borrowed_tiling - r->host_tiling) : size;
+    char *name = kernel ? registered_in(r->host_tiling, size, kernel, key, depends_on_key) : NULL;
+    return name ? name : registered_in(r->host_tiling, own, NULL, key, depends_on_key);
 }

@@ -22,6 +22,16 @@ static bool find_parts(token *global, kernel_parts *k) {
     return token_is(t, "{") && t->partner && k->parameters;
 }
 
+token *kernel_name_round(token *t) {
+    for (token *body = t->within; body; body = body->within)
+        for (token *word = statement_start(body); word < body; word++) {
+            kernel_parts k;
+            if (token_is(word, "__global__") && find_parts(word, &k))
+                return k.name;
+        }
+    return NULL;
+}
+
 static bool names_parameter(const token *t) {
     const token *type = t - 1;
     while (token_in(type, "const volatile __restrict __restrict__ __ubuf__"))

@@ -67,6 +67,10 @@ static bool rewrite_word(rewrite *r, token *t) {
         return rewrite_kernel(r, t);
     if (token_in(t, "__vector__ __cube__"))
         t->erased = true;
+    if (token_is(t, "__bf16") && !t->system) {
+        t->erased = true;
+        token_prepend(t, " bfloat16_t ");
+    }
     if (token_is(t, "__BLOCK_LOCAL__"))
         return rewrite_block_local(r, t);
     if (token_is(t, "__ascsim_tiling_type"))

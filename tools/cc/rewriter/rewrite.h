@@ -8,11 +8,12 @@
 
 /* A kernel type here is an ascsim_kernel_type as source text. */
 typedef struct rewrite {
-    const char *default_type;  /* for a kernel that states none; NULL to deduce it */
-    const char *tiling_struct; /* for GET_TILING_DATA; NULL for the registered one */
-    const char *host_tiling;   /* the text of the host's tiling headers, or NULL */
-    bool per_core;             /* the source is compiled once for each kind of core */
-    bool cube_elsewhere;       /* and the cube core's version does cube work */
+    const char *default_type;    /* for a kernel that states none; NULL to deduce it */
+    const char *tiling_struct;   /* for GET_TILING_DATA; NULL for the registered one */
+    const char *host_tiling;     /* the text of the host's tiling headers, or NULL */
+    const char *borrowed_tiling; /* where in it other operators' headers start, or NULL */
+    bool per_core;               /* the source is compiled once for each kind of core */
+    bool cube_elsewhere;         /* and the cube core's version does cube work */
     ascsim_error *error;
 
     size_t kernels;
@@ -40,8 +41,12 @@ bool rewrite_tiling_type(rewrite *r, token *marker);
 /* Defines the structs of the host's field macros that the source names but lacks. */
 void rewrite_host_tiling(rewrite *r);
 
-/* The struct that the host's headers register, for `key` if they have one for it; or NULL. Free it. */
-char *host_tiling_struct(const char *headers, const token *key, bool *depends_on_key);
+/* The struct that the host's headers register for `kernel`, and for `key` if they have one for it; or NULL.
+ * Either token may be NULL. Free the result. */
+char *host_tiling_struct(const rewrite *r, const token *kernel, const token *key, bool *depends_on_key);
+
+/* The name of the kernel whose body holds `t`, or NULL. */
+token *kernel_name_round(token *t);
 
 /* The first token of the declaration or statement that holds `t`. */
 token *statement_start(token *t);

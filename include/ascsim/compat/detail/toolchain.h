@@ -2,6 +2,8 @@
 #pragma once
 
 #include "../kernel_tiling/kernel_tiling.h"
+#include "toolchain_addresses.h"
+#include "toolchain_internals.h"
 #include "toolchain_signature.h"
 #include "toolchain_tiling.h"
 #include "toolchain_types.h"

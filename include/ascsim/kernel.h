@@ -57,6 +57,10 @@ ascsim_tensor ascsim_local_tensor(ascsim_site at, ascsim_space space, uint64_t o
 /* The tensor at any pointer into global memory or this core's buffers. */
 ascsim_tensor ascsim_pointer_tensor(const void *pointer, ascsim_dtype dtype);
 
+/* GetPhyAddr: `tensor.data`, for plain C code to use. The checks cannot see its stores, so they take a tensor in
+ * UB as written for the rest of the block. */
+void *ascsim_tensor_pointer(ascsim_tensor tensor);
+
 /* The byte offset of an on-chip tensor in its buffer. */
 uint64_t ascsim_tensor_address(ascsim_tensor tensor);
 

@@ -17,7 +17,7 @@ typedef enum event_kind {
     EVENT_ALLOCATE,     /* memory: global memory, or all the buffers of one core */
     EVENT_FREE,         /* memory */
     EVENT_HOST_WRITE,   /* memory; `source` is not 0 for a copy within global memory */
-    EVENT_HOST_READ,    /* memory */
+    EVENT_HOST_READ,    /* memory; with SCALAR_BARE_POINTER, the host only may read or write it */
     EVENT_LAUNCH_BEGIN, /* launch */
     EVENT_LAUNCH_END,   /* launch; its cores can still take findings */
     EVENT_FINDINGS,     /* the device has findings that it did not have before */
@@ -29,6 +29,7 @@ typedef enum event_kind {
     EVENT_SCALAR,      /* memory: a read or write by the scalar pipe, before it happens */
     EVENT_CACHE_CLEAN, /* memory; 0 bytes stands for the whole cache */
     EVENT_TENSOR,      /* memory: a local tensor or queue buffer comes into being */
+    EVENT_POINTER,     /* memory: kernel code may from now on reach it through a raw pointer */
     EVENT_FLAG_SET,    /* flag */
     EVENT_FLAG_WAIT,   /* flag */
     EVENT_BARRIER,     /* `pipe`, which may be ASCSIM_PIPE_ALL */

@@ -55,7 +55,7 @@ void *ascsim_static_array(ascsim_site at, ascsim_space space, const void *identi
     *APPEND(mine->arrays, mine->array_count) = (placed_array){identity, offset};
     uint64_t end = identity ? offset + bytes : size;
     c->isa.sync.arrays_end[space] = (uint32_t)end;
-    return ascsim_local_tensor(at, space, offset, ASCSIM_UINT8, end - offset).data;
+    return ascsim_tensor_pointer(ascsim_local_tensor(at, space, offset, ASCSIM_UINT8, end - offset));
 }
 
 typedef struct block_local {

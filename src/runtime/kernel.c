@@ -109,6 +109,14 @@ ascsim_tensor ascsim_pointer_tensor(const void *pointer, ascsim_dtype dtype) {
     return tensor;
 }
 
+void *ascsim_tensor_pointer(ascsim_tensor tensor) {
+    core *c = running_core;
+    if (c && tensor.space != ASCSIM_GM)
+        NOTIFY(c->device, EVENT_POINTER, .core = c,
+               .memory = {device_address(c->device, tensor.data), tensor.bytes, .space = tensor.space});
+    return tensor.data;
+}
+
 uint64_t ascsim_tensor_address(ascsim_tensor tensor) {
     const core *c = this_core(NO_SITE);
     return device_address(c->device, tensor.data) - c->base[tensor.space % ASCSIM_SPACE_COUNT];

@@ -92,7 +92,7 @@ protected:
                                     : static_cast<int64_t>(static_cast<uint64_t>(elements) * sizeof(Element));
     }
     ascsim_tensor raw_at(int64_t index) const { return place_.skip(bytes_of(index)).raw(); }
-    Element *pointer(int64_t index) const { return reinterpret_cast<Element *>(raw_at(index).data); }
+    Element *pointer(int64_t index) const { return static_cast<Element *>(ascsim_tensor_pointer(raw_at(index))); }
 
     Place place_;
 };

@@ -90,7 +90,7 @@ inline void asc_set_ffts_base_addr(uint64_t address) {
 
 /* An address in UB. */
 inline uint64_t asc_get_phy_buf_addr(uint64_t offset, ASCSIM_AT) {
-    return reinterpret_cast<uintptr_t>(ascsim_local_tensor(at, ASCSIM_UB, offset, ASCSIM_UINT8, 0).data);
+    return reinterpret_cast<uintptr_t>(ascsim_tensor_pointer(ascsim_local_tensor(at, ASCSIM_UB, offset, ASCSIM_UINT8, 0)));
 }
 
 inline void asc_dcci_single(const void *memory, ASCSIM_AT) {

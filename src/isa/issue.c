@@ -2,6 +2,10 @@
 #include "isa/isa.h"
 #include "isa/sync/pipes.h"
 
+enum {
+    ALLOCATION_GRAIN = 64 << 10
+};
+
 static const char *verb(unsigned access) {
     return access & ACCESS_WRITE ? "writes" : "reads";
 }
@@ -18,7 +22,7 @@ static inline bool inside(uint64_t first, uint64_t length, uint64_t base, uint64
     return first - base <= size && length <= size - (first - base);
 }
 
-static __attribute__((noreturn, cold)) void outside_global(const instruction *in, const allocation *a,
+static __attribute__((cold, noinline)) void outside_global(const instruction *in, const allocation *a,
                                                            const ascsim_tensor *operand, uint64_t first,
                                                            uint64_t length, unsigned access) {
     if (!a || a->on_chip || !a->bytes) {
@@ -27,15 +31,19 @@ static __attribute__((noreturn, cold)) void outside_global(const instruction *in
                                   operand->data ? "at an address that is in no allocation of global memory"
                                                 : "through a null pointer");
         finding_help(f, "give the tensor live memory from aclrtMalloc, GmAlloc or ascsim_malloc");
-    } else {
-        int64_t offset = (int64_t)(first - a->address);
-        finding *f =
-            report_fault(in->core, RULE_OUT_OF_BOUNDS, in->site,
-                         "%s %s bytes %" PRId64 "..%" PRId64 " of a GM allocation of %" PRIu64 " bytes",
-                         in->name, verb(access), offset, offset + (int64_t)length - 1, a->bytes);
-        finding_note(f, a->site, "the memory was allocated here");
+        core_abort(in->core);
     }
-    core_abort(in->core);
+    /* A read a little too far finds zeros, so the kernel can go on and show what else is wrong. */
+    bool goes_on =
+        !(access & ACCESS_WRITE) && inside(first, length, a->address, round_up(a->bytes, ALLOCATION_GRAIN));
+    int64_t offset = (int64_t)(first - a->address);
+    finding *f = (goes_on ? report_always : report_fault)(
+        in->core, RULE_OUT_OF_BOUNDS, in->site,
+        "%s %s bytes %" PRId64 "..%" PRId64 " of a GM allocation of %" PRIu64 " bytes", in->name,
+        verb(access), offset, offset + (int64_t)length - 1, a->bytes);
+    finding_note(f, a->site, "the memory was allocated here");
+    if (!goes_on)
+        core_abort(in->core);
 }
 
 static __attribute__((cold, noinline)) void outside_local(const instruction *in, const ascsim_tensor *operand,

@@ -58,7 +58,7 @@ static void check_operands(instruction *in, const ascsim_tensor *operands, ascsi
                               : p.form == ASCSIM_MMAD_SPARSE ? 4
                                                              : 2);
     cube_take_unit_flag(in, p.unit_flag);
-    in->self_ordering = (p.m / FRACTAL_ROWS) * (p.n / FRACTAL_ROWS) >= SELF_ORDERING_FRACTALS;
+    in->self_ordering = ceil_div(p.m, FRACTAL_ROWS) * ceil_div(p.n, FRACTAL_ROWS) >= SELF_ORDERING_FRACTALS;
 }
 
 static void lay_out(uop_mmad *op, const ascsim_profile *profile, ascsim_mmad_params p) {

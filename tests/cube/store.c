@@ -275,8 +275,9 @@ Test(fixpipe, reaches_the_ub_of_each_vector_core) {
     FOR_EACH_TARGET (device, "ascend-950", "on") {
         for (uint8_t dual = 0; dual <= 2; dual++) {
             dual_case t = {dual, 1};
-            for (int i = 0; i < 16 * 64; i++)
-                t.source[i] = (float)(i / 16 % 16 * 100 + i / 256 * 16 + i % 16);
+            for (int row = 0; row < 16; row++)
+                for (int column = 0; column < 64; column++)
+                    t.source[(column / 16 * 16 + row) * 16 + column % 16] = (float)(row * 100 + column);
             ascsim_launch(HERE, device,
                           &(ascsim_kernel){"share", share_between_vector_cores, ASCSIM_KERNEL_MIX_1_2}, 1,
                           &t);
@@ -284,10 +285,10 @@ Test(fixpipe, reaches_the_ub_of_each_vector_core) {
             int width = dual == 1 ? 64 : 32;
             for (int half = !dual; half < 2; half++)
                 for (int i = 0; i < 16 * 32; i++)
-                    cr_assert_eq(t.halves[half][i], i / width * 100 + i % width +
-                                                        half * (dual == 1   ? 800
-                                                                : dual == 2 ? 32
-                                                                            : 0));
+                    cr_assert_eq((int)t.halves[half][i], i / width * 100 + i % width +
+                                                             half * (dual == 1   ? 800
+                                                                     : dual == 2 ? 32
+                                                                                 : 0));
         }
     }
 }

@@ -2,10 +2,6 @@
 #include "isa/isa.h"
 #include "isa/sync/pipes.h"
 
-enum {
-    ALLOCATION_GRAIN = 64 << 10
-};
-
 static const char *verb(unsigned access) {
     return access & ACCESS_WRITE ? "writes" : "reads";
 }

@@ -12,7 +12,6 @@
 
 enum {
     HANDLER_STACK_BYTES = 128 << 10,
-    NEIGHBOURHOOD = 64 << 10, /* the gap that follows an allocation */
     NULL_PAGE_BYTES = 1 << 20
 };
 
@@ -45,8 +44,9 @@ static finding *report_pointer(core *c, const void *pointer) {
                             "the kernel launched here uses address %#" PRIxPTR
                             " through a raw pointer: a null pointer, or an offset cast to one",
                             (uintptr_t)pointer);
-    if (!a || a->on_chip || address >= round_up(allocation_end(a), NEIGHBOURHOOD) + NEIGHBOURHOOD)
-        return report_fault(c, RULE_OUT_OF_BOUNDS, at, "the kernel launched here uses a raw pointer to memory that is not allocated");
+    if (!a || a->on_chip || address >= round_up(allocation_end(a), ALLOCATION_GRAIN) + ALLOCATION_GRAIN)
+        return report_fault(c, RULE_OUT_OF_BOUNDS, at,
+                            "the kernel launched here uses a raw pointer to memory that is not allocated");
     finding *f = report_fault(c, RULE_OUT_OF_BOUNDS, at,
                               "the kernel launched here uses a raw pointer to byte %" PRIu64
                               " of a GM allocation of %" PRIu64 " bytes",

@@ -9,6 +9,9 @@
 
 enum {
     PAGE_BYTES = 4096,
+    /* Allocations are mapped in these units, a page on any host. A gap of one keeps a pointer that has run
+     * off an allocation out of the next. */
+    ALLOCATION_GRAIN = 64 << 10,
     MAX_OBSERVERS = 16
 };
 

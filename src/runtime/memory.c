@@ -7,9 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* The gap keeps a pointer that has run off one allocation out of the next. 64 KiB is a page on any host. */
 enum {
-    GRAIN = 64 << 10,
     HUGE_PAGE = 2 << 20,
     MEMSET_CHUNK = 1 << 20
 };
@@ -39,17 +37,17 @@ const allocation *memory_find(const ascsim_device *device, uint64_t address) {
 }
 
 uint64_t memory_allocate(ascsim_site at, ascsim_device *device, uint64_t bytes, bool on_chip) {
-    uint64_t mapped = round_up(MIN(bytes, DEVICE_MEMORY_BYTES), GRAIN), address = GRAIN;
+    uint64_t mapped = round_up(MIN(bytes, DEVICE_MEMORY_BYTES), ALLOCATION_GRAIN), address = ALLOCATION_GRAIN;
     size_t place = 0;
     for (; place < device->live_count; place++) {
         const allocation *next = &device->allocations[device->by_address[place]];
-        if (address + mapped + GRAIN <= next->address)
+        if (address + mapped + ALLOCATION_GRAIN <= next->address)
             break;
-        address = next->address + round_up(next->bytes, GRAIN) + GRAIN;
+        address = next->address + round_up(next->bytes, ALLOCATION_GRAIN) + ALLOCATION_GRAIN;
     }
     ascsim_error cause = {"the simulated device has no such room"};
     backend *b = device->backend;
-    bool ok = address + mapped + GRAIN <= DEVICE_MEMORY_BYTES;
+    bool ok = address + mapped + ALLOCATION_GRAIN <= DEVICE_MEMORY_BYTES;
     ok = ok && (mprotect(device->memory + address, mapped, PROT_READ | PROT_WRITE) == 0 ||
                 fail(&cause, "%s", strerror(errno)));
     if (!ok || (b->allocated && !b->allocated(b, address, mapped, &cause)))
@@ -87,7 +85,7 @@ bool ascsim_free(ascsim_site at, ascsim_device *device, void *memory) {
     if (!a || a->address != address)
         return report_host(device, RULE_HOST_MISUSE, at,
                            "this is not the start of a live allocation of global memory");
-    uint64_t mapped = round_up(a->bytes, GRAIN);
+    uint64_t mapped = round_up(a->bytes, ALLOCATION_GRAIN);
     NOTIFY(device, EVENT_FREE, .site = at, .memory = {address, a->bytes});
     if (device->backend->freed)
         device->backend->freed(device->backend, address, mapped);

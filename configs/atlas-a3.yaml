@@ -9,3 +9,4 @@ socs: [Ascend910_9381, Ascend910_9382, Ascend910_9391, Ascend910_9392, Ascend910
 apis:
   SetNextTaskStart: yes
   WaitPreTaskEnd: yes
+  GroupBarrier: no

@@ -8,6 +8,7 @@ option(ASCSIM_CRITERION "Run the tests with Criterion, and not with the small ru
 option(ASCSIM_BENCH "Build the benchmark, which needs OpenBLAS" OFF)
 option(ASCSIM_WERROR "Treat compiler warnings as errors" OFF)
 option(ASCSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(ASCSIM_MEMORY_GIB 48 CACHE STRING "The address space that each simulated device reserves, in GiB")
 
 if(ascsim_top_level AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

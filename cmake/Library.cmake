@@ -56,6 +56,8 @@ list(TRANSFORM ASCSIM_SIMD_LEVELS REPLACE ".+" " LEVEL(\\0)" OUTPUT_VARIABLE lev
 list(JOIN levels "" levels)
 ascsim_generate(simd_list.h "#define SIMD_LEVELS(LEVEL)${levels}\n#define FAST_KINDS(PATH, level)${fast_kinds}\n")
 
+ascsim_generate(memory_size.h "#define ASCSIM_MEMORY_GIB ${ASCSIM_MEMORY_GIB}\n")
+
 add_library(ascsim_internal INTERFACE)
 target_include_directories(ascsim_internal INTERFACE include src "${ascsim_generated}")
 target_compile_options(ascsim_internal INTERFACE -fvisibility=hidden $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)

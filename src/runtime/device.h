@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 #include "check/observer.h"
+#include "memory_size.h"
 #include "profile/profile.h"
 #include "report/report.h"
 
@@ -16,7 +17,7 @@ enum {
 };
 
 /* How much address space a device reserves. Address 0 is never used. */
-#define DEVICE_MEMORY_BYTES ((uint64_t)1 << 38)
+#define DEVICE_MEMORY_BYTES ((uint64_t)ASCSIM_MEMORY_GIB << 30)
 
 typedef struct allocation {
     uint64_t address, bytes; /* `bytes` is as asked for; 0 in a free slot */

@@ -1,60 +1,15 @@
 #include "host.h"
+#include "matrix.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static inline void pack_sized(uint8_t *packed, const uint8_t *host, size_t size, grouping g) {
-    for (size_t first = 0; first < g.depth; first += g.group, packed += g.group_stride * size)
-        for (size_t line = 0; line < g.lines; line++)
-            for (size_t i = 0; i < MIN(g.group, g.depth - first); i++)
-                memcpy(packed + (line * g.group + i) * size, host + (line * g.line_stride + (first + i) * g.depth_stride) * size, size);
-}
+/* Arrays are packed a piece at a time, so that the piece stays in the cache. */
+enum {
+    PIECE_BYTES = 64 << 10
+};
 
-void pack(void *packed, const void *host, ascsim_dtype dtype, grouping g) {
-    uint32_t size = element_bytes(dtype);
-    if (size == 1)
-        pack_sized(packed, host, 1, g);
-    else if (size == 2)
-        pack_sized(packed, host, 2, g);
-    else
-        pack_sized(packed, host, 4, g);
-}
-
-void unpack(void *host, ascsim_dtype host_dtype, const void *packed, ascsim_dtype dtype, grouping g) {
-    for (size_t first = 0; first < g.depth; first += g.group)
-        for (size_t line = 0; line < g.lines; line++)
-            for (size_t i = 0, from = first / g.group * g.group_stride + line * g.group; i < MIN(g.group, g.depth - first); i++) {
-                size_t to = line * g.line_stride + (first + i) * g.depth_stride;
-                if (dtype == host_dtype && element_bytes(dtype) == 4)
-                    memcpy((uint32_t *)host + to, (const uint32_t *)packed + from + i, 4);
-                else
-                    ascsim_array_set(host, to, ascsim_value_of(host_dtype, ascsim_value_number(ascsim_array_get(packed, dtype, from + i))));
-            }
-}
-
-/* The size is a double, so that a product of dimensions cannot wrap. */
-bool stage_open(staged *s, ascsim_device *device, double bytes) {
-    s->bytes = (size_t)MIN(bytes, 0x1p60);
-    s->global = ascsim_malloc(HERE, device, s->bytes);
-    s->host = s->global ? NEW(uint8_t, s->bytes) : NULL;
-    return s->global;
-}
-
-bool stage_upload(const staged *s, ascsim_device *device) {
-    return ascsim_upload(HERE, device, s->global, s->host, s->bytes);
-}
-
-bool stage_download(const staged *s, ascsim_device *device) {
-    return ascsim_download(HERE, device, s->host, s->global, s->bytes);
-}
-
-void stage_close(staged *s, ascsim_device *device) {
-    ascsim_free(HERE, device, s->global);
-    free(s->host);
-}
-
-bool fail_with_diagnostic(const ascsim_device *device, ascsim_error *error) {
+static bool fail_with_diagnostic(const ascsim_device *device, ascsim_error *error) {
     for (size_t i = 0; ascsim_diagnostic_at(device, i); i++) {
         const ascsim_diagnostic *d = ascsim_diagnostic_at(device, i);
         if (d->severity == ASCSIM_ERROR)
@@ -63,18 +18,110 @@ bool fail_with_diagnostic(const ascsim_device *device, ascsim_error *error) {
     return fail(error, "the launch failed");
 }
 
-bool launch_tiles(ascsim_device *device, ascsim_kernel kernel, uint64_t tiles, void *argument, ascsim_error *error) {
+static void expect(host_call *call, bool done) {
+    call->ok = call->ok && (done || fail_with_diagnostic(call->device, call->error));
+}
+
+char *host_array(host_call *call, double bytes, const void *host) {
+    if (!call->ok)
+        return NULL;
+    size_t size = (size_t)MIN(bytes, 0x1p60);
+    char *array = call->arrays[call->count++] = ascsim_malloc(HERE, call->device, size + ASCSIM_OP_SLACK);
+    expect(call, array && ascsim_memset(HERE, call->device, array + size, 0, ASCSIM_OP_SLACK) &&
+                     (!host || ascsim_upload(HERE, call->device, array, host, size)));
+    return array;
+}
+
+void host_fetch(host_call *call, void *host, const void *global, size_t bytes) {
+    expect(call, call->ok && ascsim_download(HERE, call->device, host, global, bytes));
+}
+
+bool host_finish(host_call *call) {
+    while (call->count)
+        ascsim_free(HERE, call->device, call->arrays[--call->count]);
+    return call->ok;
+}
+
+grouping channel_planes(ascsim_dtype dtype, size_t channels, size_t pixels, size_t group) {
+    return (grouping){dtype, pixels, channels, 1, pixels, group, pixels * group};
+}
+
+static view host_view(const void *host, grouping g) {
+    return (view){(char *)host, g.line_stride * element_bytes(g.dtype),
+                  g.depth_stride * element_bytes(g.dtype)};
+}
+
+static size_t lines_a_piece(grouping g) {
+    return MIN(g.lines + g.spare_lines, ceil_div(PIECE_BYTES, g.group * element_bytes(g.dtype)));
+}
+
+static view new_piece(grouping g) {
+    size_t size = element_bytes(g.dtype);
+    return (view){must(malloc(lines_a_piece(g) * g.group * size)), g.group * size, size};
+}
+
+static size_t device_offset(grouping g, size_t line, size_t depth) {
+    return (depth / g.group * g.group_stride + line * g.group) * element_bytes(g.dtype);
+}
+
+void host_pack(host_call *call, void *global, const void *host, grouping g) {
+    if (!call->ok)
+        return;
+    view piece = new_piece(g);
+    for (size_t line = 0, total = g.lines + g.spare_lines; line < total; line += lines_a_piece(g))
+        for (size_t depth = 0; call->ok && depth < g.depth; depth += g.group) {
+            size_t lines = MIN(lines_a_piece(g), total - line),
+                   real = MIN(lines, g.lines - MIN(line, g.lines));
+            size_t columns = MIN(g.group, g.depth - depth);
+            if (real < lines || columns < g.group)
+                memset(piece.data, 0, lines * piece.row);
+            if (real)
+                copy_matrix(piece, view_from(host_view(host, g), line, depth), real, columns, piece.column);
+            expect(call, ascsim_upload(HERE, call->device, (char *)global + device_offset(g, line, depth),
+                                       piece.data, lines * piece.row));
+        }
+    free(piece.data);
+}
+
+void host_unpack(host_call *call, void *host, const void *global, grouping g) {
+    if (!call->ok)
+        return;
+    view piece = new_piece(g);
+    for (size_t line = 0; line < g.lines; line += lines_a_piece(g))
+        for (size_t depth = 0; call->ok && depth < g.depth; depth += g.group) {
+            size_t lines = MIN(lines_a_piece(g), g.lines - line), columns = MIN(g.group, g.depth - depth);
+            view to = view_from(host_view(host, g), line, depth);
+            host_fetch(call, piece.data, (const char *)global + device_offset(g, line, depth),
+                       lines * piece.row);
+            if (g.depth_stride == 1)
+                copy_matrix(to, piece, lines, columns, piece.column);
+            else
+                copy_matrix(transposed(to), transposed(piece), columns, lines, piece.column);
+        }
+    free(piece.data);
+}
+
+char *host_images(host_call *call, const void *host, ascsim_dtype dtype, size_t batch, size_t channels,
+                  const ascsim_fmatrix *map) {
+    size_t pixels = (size_t)map->height * map->width, planes = ceil_div(channels, c0_of(dtype));
+    char *images = host_array(call, (double)batch * (double)planes * (double)pixels * BLOCK, NULL);
+    for (size_t n = 0; call->ok && n < batch; n++)
+        host_pack(call, images + n * planes * pixels * BLOCK,
+                  (const char *)host + n * channels * pixels * element_bytes(dtype),
+                  channel_planes(dtype, channels, pixels, c0_of(dtype)));
+    return images;
+}
+
+void widen_sums(void *sums, ascsim_dtype accumulator, size_t count) {
+    for (size_t i = count; accumulator == ASCSIM_HALF && i--;)
+        ascsim_array_set(
+            sums, i,
+            ascsim_value_cast(ascsim_array_get(sums, accumulator, i), ASCSIM_FLOAT, ASCSIM_ROUND_NONE));
+}
+
+bool launch_tiles(ascsim_device *device, ascsim_kernel kernel, uint64_t tiles, void *argument,
+                  ascsim_error *error) {
     uint32_t cores = ascsim_core_count(ascsim_device_profile(device), kernel.type);
-    return ascsim_launch(HERE, device, &kernel, (uint32_t)MIN(tiles, cores), argument) || fail_with_diagnostic(device, error);
-}
-
-void accumulate(accumulator *sum, ascsim_value a, ascsim_value b) {
-    if (ascsim_dtype_is_integer(a.dtype))
-        sum->whole += (int64_t)(ascsim_value_number(a) * ascsim_value_number(b));
-    else
-        sum->real = fmaf((float)ascsim_value_number(a), (float)ascsim_value_number(b), sum->real);
-}
-
-ascsim_value accumulated(const accumulator *sum, ascsim_dtype dtype) {
-    return ascsim_value_of(host_result_type(dtype), ascsim_dtype_is_integer(dtype) ? (double)sum->whole : sum->real);
+    return ascsim_launch(HERE, device, &kernel, (uint32_t)MIN(tiles, cores), argument) ||
+           fail_with_diagnostic(device, error);
 }

@@ -1,64 +1,49 @@
-/* The host's part of an operator: from row-major arrays to the device's layout and back. */
+/* The host's part of an operator: its arrays in global memory, their layouts, and the launch. */
 #ifndef OPS_HOST_H
 #define OPS_HOST_H
 
-#include "base/base.h"
+#include "common.h"
 
-#include <ascsim/ascsim.h>
+/* One call of an operator. Start with `ok` true. After a failure, every step does nothing. */
+typedef struct host_call {
+    ascsim_device *device;
+    ascsim_error *error;
+    bool ok;
+    void *arrays[4];
+    size_t count;
+} host_call;
 
-#define HERE ASCSIM_HERE
+/* Global memory, with its slack, that lasts until host_finish. It starts as a copy of `host` unless that is
+ * NULL. The size is a double so that a product of dimensions cannot wrap. */
+char *host_array(host_call *call, double bytes, const void *host);
+void host_fetch(host_call *call, void *host, const void *global, size_t bytes);
 
-enum { BLOCK = 32, FRACTAL_SIDE = 16, FRACTAL = 512 };
-
-static inline uint32_t element_bytes(ascsim_dtype dtype) {
-    return ascsim_dtype_bits(dtype) / 8;
-}
-
-static inline uint32_t c0_of(ascsim_dtype dtype) {
-    return BLOCK / element_bytes(dtype);
-}
-
-/* The type of a cube operator's result on the host. */
-static inline ascsim_dtype host_result_type(ascsim_dtype dtype) {
-    return ascsim_dtype_is_integer(dtype) ? ASCSIM_INT32 : ASCSIM_FLOAT;
-}
+/* Frees the arrays, and returns whether all went well. */
+bool host_finish(host_call *call);
 
 /* A host matrix of `lines` by `depth`, and its place on the device: groups of `group` along the depth, each
- * with all its lines. Strides count elements. */
+ * with all its lines and then `spare_lines`. What only rounds up is zeros. Strides count elements. */
 typedef struct grouping {
+    ascsim_dtype dtype;
     size_t lines, depth, line_stride, depth_stride;
-    size_t group, group_stride;
+    size_t group, group_stride, spare_lines;
 } grouping;
 
-void pack(void *packed, const void *host, ascsim_dtype dtype, grouping g);
-void unpack(void *host, ascsim_dtype host_dtype, const void *packed, ascsim_dtype dtype, grouping g);
+/* [channels][pixels] on the host, and [channels/group][pixels][group] on the device. */
+grouping channel_planes(ascsim_dtype dtype, size_t channels, size_t pixels, size_t group);
 
-/* A host array that mirrors an allocation of global memory. It starts as zeros. */
-typedef struct staged {
-    uint8_t *host;
-    void *global;
-    size_t bytes;
-} staged;
+void host_pack(host_call *call, void *global, const void *host, grouping g);
+void host_unpack(host_call *call, void *host, const void *global, grouping g);
 
-/* Returns false after a diagnostic. Call stage_close in any case. */
-bool stage_open(staged *s, ascsim_device *device, double bytes);
-bool stage_upload(const staged *s, ascsim_device *device);
-bool stage_download(const staged *s, ascsim_device *device);
-void stage_close(staged *s, ascsim_device *device);
+/* A new array with `batch` images, from [N][C][H][W] to [N][C1][H][W][C0]. */
+char *host_images(host_call *call, const void *host, ascsim_dtype dtype, size_t batch, size_t channels,
+                  const ascsim_fmatrix *map);
 
-/* Copies the device's first error diagnostic to `error`, and returns false. */
-bool fail_with_diagnostic(const ascsim_device *device, ascsim_error *error);
+/* Turns `count` sums of the accumulator type into the host's type, in place. */
+void widen_sums(void *sums, ascsim_dtype accumulator, size_t count);
 
 /* Launches as many blocks as the product has cores, or `tiles` if that is fewer. */
-bool launch_tiles(ascsim_device *device, ascsim_kernel kernel, uint64_t tiles, void *argument, ascsim_error *error);
-
-/* A sum of products as the cube unit forms it. */
-typedef struct accumulator {
-    float real;
-    int64_t whole;
-} accumulator;
-
-void accumulate(accumulator *sum, ascsim_value a, ascsim_value b);
-ascsim_value accumulated(const accumulator *sum, ascsim_dtype dtype);
+bool launch_tiles(ascsim_device *device, ascsim_kernel kernel, uint64_t tiles, void *argument,
+                  ascsim_error *error);
 
 #endif

@@ -20,7 +20,8 @@ static void load_left(cube_core *core, ascsim_tensor a, uint32_t a_rows, uint32_
         ascsim_load2d(HERE, a2, a1, (ascsim_load2d_params){.repeats = down * depth, .src_stride = 1});
     else /* Zz keeps the fractals of 16 rows together */
         for (uint32_t i = 0; i < down; i++)
-            ascsim_load2d(HERE, ascsim_tensor_skip(a2, (int64_t)i * depth * FRACTAL), a1, (ascsim_load2d_params){i, depth, down});
+            ascsim_load2d(HERE, ascsim_tensor_skip(a2, (int64_t)i * depth * FRACTAL), a1,
+                          (ascsim_load2d_params){i, depth, down});
     ascsim_enque(HERE, &core->a2, a2);
     ascsim_free_tensor(HERE, &core->a1, a1);
 }
@@ -32,7 +33,8 @@ static uint64_t tile_count(const matmul_job *job) {
 static void matmul_kernel(void *argument) {
     const matmul_job *job = argument;
     const cube_plan *plan = &job->plan;
-    ascsim_tensor a = ascsim_global_tensor(job->a, plan->dtype), b = ascsim_global_tensor(job->b, plan->dtype);
+    ascsim_tensor a = ascsim_global_tensor(job->a, plan->dtype),
+                  b = ascsim_global_tensor(job->b, plan->dtype);
     ascsim_tensor c = ascsim_global_tensor(job->c, plan->accumulator);
     cube_core core;
     cube_open(&core, plan);
@@ -43,15 +45,18 @@ static void matmul_kernel(void *argument) {
         ascsim_tensor sum = ascsim_alloc_tensor(HERE, &core.co1, plan->accumulator);
         for (int64_t k = 0; k < job->depth; k += plan->depth) {
             uint32_t depth = (uint32_t)MIN(plan->depth, job->depth - k);
-            load_left(&core, ascsim_tensor_skip(a, (k * job->padded_m + row) * BLOCK), job->padded_m, (uint32_t)round_up(m, FRACTAL_SIDE), depth);
-            cube_multiply(&core, sum, ascsim_tensor_skip(b, (k * job->padded_n + column) * BLOCK), job->padded_n, m, n, depth, k == 0);
+            load_left(&core, ascsim_tensor_skip(a, (k * job->padded_m + row) * BLOCK), job->padded_m,
+                      (uint32_t)round_up(m, FRACTAL_SIDE), depth);
+            cube_multiply(&core, sum, ascsim_tensor_skip(b, (k * job->padded_n + column) * BLOCK),
+                          job->padded_n, m, n, depth, k == 0);
         }
         cube_store(&core, ascsim_tensor_at(c, column * job->m + row * FRACTAL_SIDE), job->m, sum, m, n);
     }
     cube_close(&core);
 }
 
-static bool plan_matmul(matmul_job *job, const ascsim_profile *profile, const ascsim_matmul_params *p, ascsim_error *error) {
+static bool plan_matmul(matmul_job *job, const ascsim_profile *profile, const ascsim_matmul_params *p,
+                        ascsim_error *error) {
     if (!p->m || !p->n || !p->k || MAX(p->m, MAX(p->n, p->k)) > 1u << 27)
         return fail(error, "matmul needs m, n and k from 1 to 2^27");
     if (!cube_plan_start(&job->plan, profile, "matmul", p->dtype, p->m, p->n, error))
@@ -64,43 +69,33 @@ static bool plan_matmul(matmul_job *job, const ascsim_profile *profile, const as
     return true;
 }
 
-bool ascsim_matmul_launch(ascsim_device *device, const ascsim_matmul_params *p, const void *a, const void *b, void *c,
-                          ascsim_error *error) {
+bool ascsim_matmul_launch(ascsim_device *device, const ascsim_matmul_params *p, const void *a, const void *b,
+                          void *c, ascsim_error *error) {
     matmul_job job = {.a = a, .b = b, .c = c};
     return plan_matmul(&job, ascsim_device_profile(device), p, error) &&
-           launch_tiles(device, (ascsim_kernel){"matmul", matmul_kernel, ASCSIM_KERNEL_CUBE}, tile_count(&job), &job, error);
+           launch_tiles(device, (ascsim_kernel){"matmul", matmul_kernel, ASCSIM_KERNEL_CUBE},
+                        tile_count(&job), &job, error);
 }
 
-bool ascsim_matmul(ascsim_device *device, const ascsim_matmul_params *p, const void *a, const void *b, void *c, ascsim_error *error) {
+bool ascsim_matmul(ascsim_device *device, const ascsim_matmul_params *p, const void *a, const void *b,
+                   void *c, ascsim_error *error) {
     matmul_job job = {0};
     if (!plan_matmul(&job, ascsim_device_profile(device), p, error))
         return false;
     size_t c0 = c0_of(p->dtype);
-    staged left = {0}, right = {0}, result = {0};
-    bool ok = (stage_open(&left, device, (double)job.depth * job.padded_m * BLOCK + ASCSIM_OP_SLACK) &&
-               stage_open(&right, device, (double)job.depth * job.padded_n * BLOCK + ASCSIM_OP_SLACK) &&
-               stage_open(&result, device, (double)p->m * job.padded_n * element_bytes(job.plan.accumulator))) ||
-              fail_with_diagnostic(device, error);
-    if (ok) {
-        pack(left.host, a, p->dtype, (grouping){p->m, p->k, p->k, 1, c0, job.padded_m * c0});
-        pack(right.host, b, p->dtype, (grouping){p->n, p->k, 1, p->n, c0, job.padded_n * c0});
-    }
-    ok = ok && stage_upload(&left, device) && stage_upload(&right, device) &&
-         ascsim_matmul_launch(device, p, left.global, right.global, result.global, error) && stage_download(&result, device);
-    if (ok)
-        unpack(c, host_result_type(p->dtype), result.host, job.plan.accumulator, (grouping){p->m, p->n, p->n, 1, FRACTAL_SIDE, (size_t)p->m * FRACTAL_SIDE});
-    stage_close(&left, device);
-    stage_close(&right, device);
-    stage_close(&result, device);
-    return ok;
-}
-
-void ascsim_matmul_reference(const ascsim_matmul_params *p, const void *a, const void *b, void *c) {
-    for (size_t i = 0; i < p->m; i++)
-        for (size_t j = 0; j < p->n; j++) {
-            accumulator sum = {0};
-            for (size_t k = 0; k < p->k; k++)
-                accumulate(&sum, ascsim_array_get(a, p->dtype, i * p->k + k), ascsim_array_get(b, p->dtype, k * p->n + j));
-            ascsim_array_set(c, i * p->n + j, accumulated(&sum, p->dtype));
-        }
+    host_call call = {device, error, true};
+    char *left = host_array(&call, (double)job.depth * job.padded_m * BLOCK, NULL);
+    char *right = host_array(&call, (double)job.depth * job.padded_n * BLOCK, NULL);
+    char *result = host_array(&call, (double)p->m * job.padded_n * element_bytes(job.plan.accumulator), NULL);
+    host_pack(&call, left, a,
+              (grouping){p->dtype, p->m, p->k, p->k, 1, c0, job.padded_m * c0, job.padded_m - p->m});
+    host_pack(&call, right, b,
+              (grouping){p->dtype, p->n, p->k, 1, p->n, c0, job.padded_n * c0, job.padded_n - p->n});
+    call.ok = call.ok && ascsim_matmul_launch(device, p, left, right, result, error);
+    host_unpack(
+        &call, c, result,
+        (grouping){job.plan.accumulator, p->m, p->n, p->n, 1, FRACTAL_SIDE, (size_t)p->m * FRACTAL_SIDE});
+    if (call.ok)
+        widen_sums(c, job.plan.accumulator, (size_t)p->m * p->n);
+    return host_finish(&call);
 }

@@ -9,7 +9,7 @@ int main(void) {
     int32_t y = 0;
     ascsim_error error;
     ascsim_device *device = ascsim_device_open(NULL, &error);
-    if (device && ascsim_conv2d(device, &params, x, w, &y, &error))
+    if (device && ascsim_conv2d(device, &params, x, w, NULL, &y, &error))
         printf("sum %d\n", y);
     else
         puts(error.message);

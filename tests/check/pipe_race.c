@@ -353,10 +353,10 @@ Test(pipe_race, on_the_cube_side) {
         SCENE(fill_with_no_order, "pipe-race", "error: LoadData may read L1", ASCSIM_KERNEL_CUBE),
         SCENE(l1_refill, "pipe-race", "MTE1_MTE2", ASCSIM_KERNEL_CUBE),
         SCENE(l0_refill, "pipe-race", "M_MTE1", ASCSIM_KERNEL_CUBE),
-        SCENE(chained_mmads, "pipe-race", "put PipeBarrier<PIPE_M>", ASCSIM_KERNEL_CUBE),
+        SCENE(chained_mmads, "pipe-race", "warning: Mmad may", ASCSIM_KERNEL_CUBE),
         SCENE(unit_flag_on_one_side, "pipe-race", "unitFlag orders them only if", ASCSIM_KERNEL_CUBE),
         SCENE(unit_flag_loop, "pipe-race", "unitFlag orders them only if", ASCSIM_KERNEL_CUBE),
-        SCENE(unit_flag_needs_the_barrier_too, "pipe-race", "PIPE_M", ASCSIM_KERNEL_CUBE),
+        SCENE(unit_flag_needs_the_barrier_too, "pipe-race", "put PipeBarrier<PIPE_M>", ASCSIM_KERNEL_CUBE),
         SCENE(scalar_read_on_a_cube_core, "pipe-race", "GetValue may read GM", ASCSIM_KERNEL_CUBE)};
     play(scenes, COUNT_OF(scenes));
 }

@@ -21,11 +21,13 @@ static bool hardware_orders(const memory_access *later, const memory_access *ear
     return earlier->traits & TRAIT_UNIT_FLIPS && later->traits & TRAIT_UNIT_WAITS;
 }
 
-/* The pages ask for an order here too, but the vendor's kernels go without: loads over one another in L0, the
- * fixpipe buffer used straight after it is filled, and Fill of L1 taken for work of MTE1. */
+/* The pages ask for an order here too, but the vendor's kernels go without: loads over one another in L0, a
+ * chain of small Mmads, the fixpipe buffer used straight after it is filled, and Fill of L1 taken for work of
+ * MTE1. */
 static bool is_tolerated(const watched_core *w, const memory_access *later, const memory_access *earlier) {
     if (later->pipe == earlier->pipe)
-        return later->pipe == ASCSIM_PIPE_MTE1 || later->space == ASCSIM_FIXPIPE;
+        return later->pipe == ASCSIM_PIPE_MTE1 || later->pipe == ASCSIM_PIPE_M ||
+               later->space == ASCSIM_FIXPIPE;
     return earlier->fill && earlier->space == ASCSIM_L1 && later->pipe == ASCSIM_PIPE_MTE1 &&
            w->clocks[ASCSIM_PIPE_MTE1].done[ASCSIM_PIPE_MTE1] >= earlier->time;
 }

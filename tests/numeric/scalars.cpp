@@ -12,7 +12,7 @@ using AscendC::RoundMode;
 static_assert(sizeof(half) == 2 && std::is_trivially_copyable_v<half> && std::is_trivial_v<bfloat16_t>);
 static_assert(sizeof(complex32) == 4 && sizeof(complex64) == 8);
 static_assert(half(1.5f).bits == 0x3E00 && bfloat16_t(-2).bits == 0xC000 && half(0.25) * 8 == 2.0f);
-static_assert(half(2048) + half(1) + half(1) == 2048, "each step rounds to half");
+static_assert(half(2048) + half(1) + half(0.75) == 2048, "each step rounds to half");
 static_assert(half(2048) + 1.0f == 2049, "a float operand makes it float arithmetic");
 static_assert(std::is_same_v<decltype(half() * 2), half> && std::is_same_v<decltype(2u / half()), half>);
 static_assert(std::is_same_v<decltype(half() * 2.0), double>);

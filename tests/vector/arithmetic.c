@@ -74,7 +74,7 @@ static double rounded(const trial *t, ascsim_dtype dtype, double x) {
 
 static double flushed(ascsim_op op, ascsim_dtype dtype, double x) {
     bool flushes = op == ASCSIM_DIV || op == ASCSIM_SQRT || op == ASCSIM_RSQRT || op == ASCSIM_RECIPROCAL;
-    return flushes && fabs((float)x) < (dtype == ASCSIM_HALF ? 0x1p-14 : 0x1p-126) ? copysign(0, x) : x;
+    return flushes && fabsf((float)x) < (dtype == ASCSIM_HALF ? 0x1p-14 : 0x1p-126) ? copysign(0, x) : x;
 }
 
 static double relu(double x) {

@@ -70,7 +70,7 @@ ALWAYS_INLINE vint32 small_from_floats(ascsim_dtype dtype, vfloat x, element_rul
     int32_t largest = (int32_t)format.largest, beyond = saturate || !format.nan ? largest : largest + 1;
     body =
         lanes_min(body, choose_int(inward & (magnitude < 0x7F800000), splat_int(largest), splat_int(beyond)));
-    vint32 is_nan = x != x, sign = negative & (1 << (ascsim_dtype_bits(dtype) - 1));
+    vint32 is_nan = nan_lanes(x), sign = negative & (1 << (ascsim_dtype_bits(dtype) - 1));
     if (format.nan && !format.infinity)
         sign &= body <= largest;
     return choose_int(is_nan, splat_int(saturate && !(rule.flags & FLAG_KEEPS_NAN) ? 0 : format.nan),
@@ -89,8 +89,8 @@ ALWAYS_INLINE vint32 bfloat16s_from_floats(vfloat x, element_rule rule) {
         bias = (odd - 1) >> 16;
     vint32 rounded = (vint32)((bits + bias) >> 16);
     if (rule.flags & FLAG_SATURATES)
-        return (rounded + ((rounded & 0x7FFF) == 0x7F80)) & (x == x);
-    return choose_int(x != x, splat_int(0x7FFF), rounded);
+        return (rounded + ((rounded & 0x7FFF) == 0x7F80)) & ~nan_lanes(x);
+    return choose_int(nan_lanes(x), splat_int(0x7FFF), rounded);
 }
 
 ALWAYS_INLINE vint32 saturated_ints(ascsim_dtype dtype, vfloat whole) {

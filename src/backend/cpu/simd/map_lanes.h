@@ -130,14 +130,18 @@ ALWAYS_INLINE vfloat load_floats(ascsim_dtype dtype, const uint8_t *place) {
     return dtype == ASCSIM_BFLOAT16 ? (vfloat)((vuint32)widen_uint16(place) << 16) : *(const vfloat *)place;
 }
 
+ALWAYS_INLINE vint32 nan_lanes(vfloat x) {
+    return x != x; // NOLINT(misc-redundant-expression)
+}
+
 /* The one NaN of float, which narrows to that of half. */
 ALWAYS_INLINE vfloat canonical(vfloat x) {
-    return choose(x != x, (vfloat)splat_int(0x7FFFFFFF), x);
+    return choose(nan_lanes(x), (vfloat)splat_int(0x7FFFFFFF), x);
 }
 
 /* NaN becomes 0. */
 ALWAYS_INLINE vfloat clamp_floats(vfloat x, float lowest, float highest) {
-    x = (vfloat)((vint32)x & (x == x));
+    x = (vfloat)((vint32)x & ~nan_lanes(x));
     return choose(x > highest, splat(highest), choose(x < lowest, splat(lowest), x));
 }
 
@@ -147,7 +151,7 @@ ALWAYS_INLINE vuint16 nearest_halves(vfloat x, bool saturate) {
 
 ALWAYS_INLINE vint32 nearest_bfloat16s(vfloat x) {
     vuint32 bits = (vuint32)x;
-    return choose_int(x != x, splat_int(0x7FFF), (bits + 0x7FFF + (bits >> 16 & 1)) >> 16);
+    return choose_int(nan_lanes(x), splat_int(0x7FFF), (bits + 0x7FFF + (bits >> 16 & 1)) >> 16);
 }
 
 /* As `narrow` does. */
@@ -164,7 +168,7 @@ ALWAYS_INLINE void store_floats(ascsim_dtype dtype, uint8_t *place, vfloat x, bo
 ALWAYS_INLINE void spread_bits(vblock *mask, uint32_t bits) {
     uint64_t words[4];
     for (int i = 0; i < 4; i++) {
-        uint64_t picked = (bits >> (i * 8) & 0xFF) * 0x0101010101010101 & 0x8040201008040201;
+        uint64_t picked = (uint64_t)(bits >> (i * 8) & 0xFF) * 0x0101010101010101 & 0x8040201008040201;
         words[i] = ((picked + 0x7F7F7F7F7F7F7F7F) >> 7 & 0x0101010101010101) * 0xFF;
     }
     *mask = (vblock){words[0], words[1], words[2], words[3]};

@@ -60,14 +60,14 @@ static __attribute__((cold, noinline)) void outside_local(const instruction *in,
                   verb(access), offset, offset + (int64_t)length - 1, space, size, c->profile->id);
     int64_t start = (int64_t)(first - device_address(c->device, operand->data));
     /* This harms nothing on the device, and the vendor's own examples do it. */
-    bool spare =
-        !operand->buffer && c->last_tensor[operand->space] < first - start + operand->bytes && operand->bytes;
+    bool spare = !operand->buffer && operand->bytes &&
+                 !core_has_tensor_in(c, first - start + operand->bytes, first + length);
     finding *f = report(c, spare ? RULE_OUT_OF_BOUNDS_SPARE : RULE_OUT_OF_BOUNDS, in->site,
                         "%s %s bytes %" PRId64 "..%" PRId64 " of a tensor that ends after %u bytes", in->name,
                         verb(access), start, start + (int64_t)length - 1, operand->bytes);
     finding_note(f, NO_SITE, "the tensor holds %s at %s offset 0x%" PRIx64 "; %s",
                  ascsim_dtype_name((ascsim_dtype)operand->dtype), space, offset - start,
-                 spare ? "no other tensor lies after it yet" : "the access runs into what follows it");
+                 spare ? "no other tensor lies there yet" : "the access runs into what follows it");
 }
 
 static inline void check_bounds(const instruction *in, const ascsim_tensor *operand, uint64_t address,

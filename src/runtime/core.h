@@ -48,6 +48,10 @@ typedef enum core_state {
 
 typedef void core_action(core *c, void *context);
 
+enum {
+    MAX_TENSOR_STARTS = 32
+};
+
 struct core {
     ascsim_device *device;
     const ascsim_profile *profile;
@@ -70,8 +74,11 @@ struct core {
     const core_wait *wait;
     core_action *action;
     void *action_context;
-    uint64_t last_global;                     /* the address of its latest access to global memory */
-    uint64_t last_tensor[ASCSIM_SPACE_COUNT]; /* the highest address at which this block has made a tensor */
+    uint64_t last_global; /* the address of its latest access to global memory */
+    /* Where this block's tensors start, with checks on. A count past the array means that some are missing.
+     */
+    uint64_t tensor_starts[MAX_TENSOR_STARTS];
+    uint32_t tensor_start_count;
     poll_state poll;
     core_output output;
 
@@ -92,6 +99,9 @@ static inline core *this_core(ascsim_site at) {
 static inline core **core_team(const core *c) {
     return c->launch->cores + (size_t)c->index / c->launch->team_size * c->launch->team_size;
 }
+
+/* Whether a tensor of this block may start in the range. */
+bool core_has_tensor_in(const core *c, uint64_t first, uint64_t end);
 
 void core_destroy(core *c);
 

@@ -74,6 +74,13 @@ ascsim_tensor ascsim_global_tensor(const void *memory, ascsim_dtype dtype) {
     return tensor;
 }
 
+bool core_has_tensor_in(const core *c, uint64_t first, uint64_t end) {
+    bool found = c->tensor_start_count > MAX_TENSOR_STARTS;
+    for (uint32_t i = 0; !found && i < c->tensor_start_count; i++)
+        found = c->tensor_starts[i] >= first && c->tensor_starts[i] < end;
+    return found;
+}
+
 /* A tensor that overhangs its buffer is a fault only once an access does too. */
 ascsim_tensor ascsim_local_tensor(ascsim_site at, ascsim_space space, uint64_t offset, ascsim_dtype dtype,
                                   uint64_t elements) {
@@ -87,7 +94,9 @@ ascsim_tensor ascsim_local_tensor(ascsim_site at, ascsim_space space, uint64_t o
     uint32_t size = c->profile->buffer_bytes[space];
     uint32_t from_address = (uint32_t)(offset - (uintptr_t)(c->device->memory + c->base[space]));
     uint64_t address = c->base[space] + (offset > size && from_address < size ? from_address : offset);
-    c->last_tensor[space] = MAX(c->last_tensor[space], address);
+    if (c->device->checks && !core_has_tensor_in(c, address, address + 1) &&
+        c->tensor_start_count++ < MAX_TENSOR_STARTS)
+        c->tensor_starts[c->tensor_start_count - 1] = address;
     NOTIFY(c->device, EVENT_TENSOR, .core = c, .site = at,
            .memory = {address, bytes, .space = space, .dtype = dtype});
     return (ascsim_tensor){.data = (uint8_t *)((uintptr_t)c->device->memory + address),

@@ -88,7 +88,7 @@ void core_run_blocks(core *c) {
         ascsim_block_index = c->block = block;
         c->runs++;
         poll_news(&c->poll);
-        memset(c->last_tensor, 0, sizeof c->last_tensor);
+        c->tensor_start_count = 0;
         NOTIFY(c->device, EVENT_BLOCK_BEGIN, .core = c, .site = l->site);
         isa_block_begin(c);
         l->kernel.entry(l->argument);

@@ -119,8 +119,8 @@ static void products(void *argument) {
         poke_numbers(&rng, c, type[2], 30);
         poke_numbers(&rng, bias, type[2], 30);
         uop_mmad op = {UOP_HEAD(mmad),
-                       .m = test_between(&rng, 1, 160),
-                       .n = test_between(&rng, 1, 80),
+                       .m = test_between(&rng, 1, round / 6 % 2 ? 60 : 160),
+                       .n = round / 6 % 2 ? test_between(&rng, 65, 250) : test_between(&rng, 1, 80),
                        .a_type = type[0],
                        .b_type = type[1],
                        .c_type = type[2],
@@ -129,7 +129,7 @@ static void products(void *argument) {
                        .ties_to_zero = round > 18};
         op.c_stride = round_up(op.m, 16) * 2 * ascsim_dtype_bits(op.c_type);
         op.a = (mmad_lines){5 * 512, 512};
-        op.b = (mmad_lines){512, 5 * 512};
+        op.b = (mmad_lines){512, 16 * 512};
         for (int link = 0; link < 3; link++) {
             op.k = test_between(&rng, 1, 40);
             op.start = link ? MMAD_FROM_C : test_between(&rng, MMAD_FROM_ZERO, MMAD_FROM_BIAS);
@@ -153,7 +153,7 @@ static void maps(void *argument) {
     for (int round = 0; round < ROUNDS; round++) {
         uint8_t narrow = round / 4 % 2 ? ASCSIM_BFLOAT16 : ASCSIM_HALF;
         uint8_t type = round % 2 ? ASCSIM_FLOAT : narrow, result = round / 2 % 2 ? ASCSIM_FLOAT : narrow;
-        for (uint8_t operation = ELEMENT_CONVERT; operation <= ELEMENT_RSQRT; operation++) {
+        for (int operation = ELEMENT_CONVERT; operation <= ELEMENT_RSQRT; operation++) {
             if (operation == ELEMENT_SCALE || operation == ELEMENT_QUANTIZE)
                 continue;
             uop_map op = {

@@ -20,7 +20,7 @@ typedef struct workload {
     uint32_t size;
     size_t x_bytes, y_bytes, out_bytes;
     double operations, target;
-    uint32_t tile_rows;
+    uint32_t variant;
 } workload;
 
 typedef struct trial {
@@ -60,7 +60,9 @@ static bool launch_matmul_operator(ascsim_device *device, kernel_arguments *a) {
 }
 
 static bool launch_conv2d(ascsim_device *device, kernel_arguments *a) {
-    ascsim_conv2d_params params = {ASCSIM_HALF, a->size, 64, 64, {56, 56, 1, 1, 1, 1}, {3, 3, 1, 1, 1, 1}};
+    uint32_t side = 56 >> a->variant, channels = 64 << a->variant;
+    ascsim_conv2d_params params = {ASCSIM_HALF,       a->size, channels, channels, {side, side, 1, 1, 1, 1},
+                                   {3, 3, 1, 1, 1, 1}};
     return ascsim_conv2d_launch(device, &params, a->x, a->y, a->out, NULL);
 }
 
@@ -75,7 +77,7 @@ static void run_trial(trial *t, const char *backend, const uint8_t *noise) {
     kernel_arguments *a = &t->arguments;
     *a = (kernel_arguments){ascsim_malloc(ASCSIM_HERE, device, w->x_bytes + ASCSIM_OP_SLACK),
                             ascsim_malloc(ASCSIM_HERE, device, w->y_bytes + ASCSIM_OP_SLACK),
-                            ascsim_malloc(ASCSIM_HERE, device, w->out_bytes), w->size, w->tile_rows};
+                            ascsim_malloc(ASCSIM_HERE, device, w->out_bytes), w->size, w->variant};
     t->result = memset(must(malloc(w->out_bytes)), 1, w->out_bytes);
     double start = bench_now();
     t->ok = ascsim_upload(ASCSIM_HERE, device, a->x, noise, w->x_bytes) &&
@@ -121,9 +123,11 @@ static void compare_at(int level, bool last) {
                        2 * square, 2 * square, 4 * square, 2.0 * square * side, last * 5});
     compare((workload){text_format("matmul operator, half, %zu cubed", side), launch_matmul_operator, side,
                        2 * square, 2 * square, 4 * square, 2.0 * square * side, last * 5});
-    compare((workload){text_format("conv2d operator, half, 64x56x56 3x3, batch %zu", batch), launch_conv2d,
-                       batch, batch * image, 9 * 64 * 64 * 2, 2 * batch * image, 9.0 * 64 * batch * image,
-                       last * 5});
+    for (uint32_t stage = 0; stage < (last ? 4 : 1); stage++)
+        compare((workload){text_format("conv2d operator, half, %dx%dx%d 3x3, batch %zu", 64 << stage,
+                                       56 >> stage, 56 >> stage, batch),
+                           launch_conv2d, batch, batch * image >> stage, (size_t)9 * 64 * 64 * 2 << 2 * stage,
+                           2 * batch * image >> stage, 9.0 * 64 * batch * image, last * 5, stage});
     for (uint32_t rows = 112; rows <= 224; rows *= 2)
         compare(
             (workload){text_format("Load3D 3x3 in Ascend C, %ux144 tiles, over %zu MiB", rows, bytes >> 20),

@@ -112,7 +112,7 @@ void matmul_kernel(void *arguments) {
 void unfold_kernel(void *arguments) {
     constexpr int PIXELS = UNFOLD_SIDE * UNFOLD_SIDE, IMAGE = PIXELS * UNFOLD_CHANNELS, K = 144;
     const auto &args = *static_cast<kernel_arguments *>(arguments);
-    const int rows = args.tile_rows;
+    const int rows = args.variant;
     TPipe pipe;
     TQue<TPosition::A1, 1> a1;
     TQue<TPosition::A2, 2> a2;

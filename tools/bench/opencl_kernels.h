@@ -11,7 +11,7 @@ extern "C" {
 typedef struct kernel_arguments {
     void *x, *y, *out;
     uint32_t size;
-    uint32_t tile_rows; /* of a Load3D: 224, or 112 with two buffers */
+    uint32_t variant; /* the rows of a Load3D tile (112 or 224), or the stage of ResNet-50 (0 to 3) */
 } kernel_arguments;
 
 enum {

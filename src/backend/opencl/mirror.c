@@ -8,6 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+_Static_assert(ALLOCATION_GRAIN % MIRROR_PAGE == 0, "allocations are whole pages");
+
 enum {
     /* Each open page can split a mapping in three, and Linux allows a process 65,530 of them. */
     MAX_OPENED = 8192

@@ -43,6 +43,11 @@ static uint32_t fractal_transpose_routine(const uop_fractal_transpose *op) {
     return suits ? ROUTINE_transpose16 : UOP_fractal_transpose;
 }
 
+static uint64_t product_tiles(const uop_mmad *op, bool wide) {
+    return ceil_div(wide ? op->n : op->m, PRODUCT_LONG_SIDE) *
+           ceil_div(wide ? op->m : op->n, PRODUCT_SHORT_SIDE);
+}
+
 static uint32_t mmad_routine(const uop_mmad *op) {
     const uint64_t *address = op->head.address;
     uint64_t others =
@@ -53,9 +58,10 @@ static uint32_t mmad_routine(const uop_mmad *op) {
         return op->a_type == ASCSIM_INT4 ? UOP_mmad : ROUTINE_product8;
     if (op->a_type != op->b_type)
         return UOP_mmad;
-    return op->a_type == ASCSIM_HALF || op->a_type == ASCSIM_BFLOAT16 ? ROUTINE_product16
-           : op->a_type == ASCSIM_FLOAT                               ? ROUTINE_product32
-                                                                      : UOP_mmad;
+    if (op->a_type == ASCSIM_HALF || op->a_type == ASCSIM_BFLOAT16)
+        return product_tiles(op, true) < product_tiles(op, false) ? ROUTINE_wide_product16
+                                                                  : ROUTINE_product16;
+    return op->a_type == ASCSIM_FLOAT ? ROUTINE_product32 : UOP_mmad;
 }
 
 static uint32_t map_routine_of(uint8_t type, uint8_t result) {
@@ -127,8 +133,7 @@ routine_choice routine_choose(const uop *op, uint64_t bytes) {
     if (routine == ROUTINE_total)
         slices = 1;
     if (is_product(routine))
-        slices = ceil_div(((const uop_mmad *)op)->m, PRODUCT_ROWS) *
-                 ceil_div(((const uop_mmad *)op)->n, PRODUCT_COLUMNS);
+        slices = product_tiles((const uop_mmad *)op, routine == ROUTINE_wide_product16);
     return (routine_choice){(uint16_t)routine, (uint16_t)MIN(slices, MAX_SLICES)};
 }
 

@@ -9,8 +9,9 @@
 /* The source and result types that have a tuned map. */
 #define MAP_TYPES(PAIR, argument)                                                                            \
     PAIR(argument, HALF, HALF)                                                                               \
-    PAIR(argument, FLOAT, FLOAT) PAIR(argument, HALF, FLOAT) PAIR(argument, FLOAT, HALF)                     \
-        PAIR(argument, BFLOAT16, FLOAT) PAIR(argument, FLOAT, BFLOAT16)
+    PAIR(argument, FLOAT, FLOAT)                                                                             \
+    PAIR(argument, HALF, FLOAT) PAIR(argument, FLOAT, HALF) PAIR(argument, BFLOAT16, FLOAT)                  \
+        PAIR(argument, FLOAT, BFLOAT16)
 #define TUNED_MAP(TUNED, type, result)                                                                       \
     TUNED(map_##type##_##result, map, "#define TYPE ASCSIM_" #type "\n#define RESULT ASCSIM_" #result)
 
@@ -24,6 +25,7 @@
     TUNED(total, reduce, "")                                                                                 \
     TUNED(product8, mmad, "#define BITS 8")                                                                  \
     TUNED(product16, mmad, "#define BITS 16")                                                                \
+    TUNED(wide_product16, mmad, "#define BITS 16\n#define WIDE")                                             \
     TUNED(product32, mmad, "#define BITS 32")
 
 enum {

@@ -21,7 +21,8 @@ static uint32_t area_of(segment *s, uint64_t address) {
             return (uint32_t)i;
     const allocation *holder = memory_before(s->device, address);
     area *added = EXTEND(s->areas, 1);
-    *added = (area){holder->address, allocation_end(holder), holder->on_chip, false, added->ranges};
+    *added = (area){holder->address, round_up(allocation_end(holder), ALLOCATION_GRAIN), holder->on_chip,
+                    false, added->ranges};
     return (uint32_t)s->areas.count - 1;
 }
 

@@ -6,6 +6,17 @@
 #include "backend/opencl/kernels/task.h"
 
 #define DEPTH 16
+#ifdef WIDE
+enum {
+    ROWS = PRODUCT_SHORT_SIDE,
+    COLUMNS = PRODUCT_LONG_SIDE
+};
+#else
+enum {
+    ROWS = PRODUCT_LONG_SIDE,
+    COLUMNS = PRODUCT_SHORT_SIDE
+};
+#endif
 
 typedef __global const uop_mmad *record;
 
@@ -46,28 +57,41 @@ static inline number8 unpack(record op, uint dtype, packed bits) {
 #endif
 }
 
-/* One row of A or column of B. Lines past the matrix repeat its last one, and their sums are dropped. */
-typedef struct matrix_line {
-    __global const uchar *start;
-    uint piece_stride;
-} matrix_line;
+/* A work-item's part in bringing DEPTH places of `width` rows of A, or columns of B, to a panel in local
+ * memory: 8 or 16 places of one line. Lines past the matrix repeat its last one, and their sums are dropped.
+ */
+typedef struct feed {
+    __global const uchar *line;
+    uint piece_stride, dtype;
+    packed fetched[2];
+} feed;
 
-static inline matrix_line line_of(__global const uchar *matrix, mmad_lines lines, uint line, uint count) {
-    return (matrix_line){matrix + mmad_offset(lines, 32, min(line, count - 1), 0), lines.piece_stride};
+#define FOR_EACH_PART(part, place, width)                                                                    \
+    UNROLLED (int part = 0, place = (uint)get_local_id(0) / (width)*8; part < (width) / 64;                  \
+              part++, place += 8)
+
+static inline feed feed_of(__global const uchar *matrix, mmad_lines lines, uint dtype, uint line,
+                           uint count) {
+    return (feed){matrix + mmad_offset(lines, 32, min(line, count - 1), 0), lines.piece_stride, dtype};
 }
 
-static inline packed fetch(matrix_line line, uint depth, uint k) {
-    const uint byte = depth * (BITS / 8);
-    return depth < k ? *(__global const packed *)(line.start + byte / 32 * line.piece_stride + byte % 32)
-                     : (packed)0;
+static inline void fetch(feed *f, uint width, uint depth, uint k) {
+    FOR_EACH_PART (part, place, width) {
+        const uint byte = (depth + place) * (BITS / 8);
+        __global const uchar *from = f->line + byte / 32 * f->piece_stride + byte % 32;
+        f->fetched[part] = depth + place < k ? *(__global const packed *)from : (packed)0;
+    }
 }
 
-/* Puts 8 elements down a column of a panel, of which the first `valid` are within k. */
-static inline void lay(__local number *column, uint width, number8 values, int valid, number past) {
-    if (valid < 8)
-        values = select((number8)past, values, (int8)(0, 1, 2, 3, 4, 5, 6, 7) < valid);
-    UNROLLED (int i = 0; i < 8; i++)
-        column[i * width] = ((number *)&values)[i];
+/* The first `valid` places are within k. */
+static inline void lay(const feed *f, record op, __local number *panel, uint width, int valid, number past) {
+    FOR_EACH_PART (part, place, width) {
+        number8 values = unpack(op, f->dtype, f->fetched[part]);
+        if (valid < place + 8)
+            values = select((number8)past, values, (int8)(0, 1, 2, 3, 4, 5, 6, 7) + place < valid);
+        UNROLLED (int i = 0; i < 8; i++)
+            panel[(place + i) * width + (uint)get_local_id(0) % width] = ((number *)&values)[i];
+    }
 }
 
 /* Where four columns of C are, from a multiple of four. */
@@ -133,43 +157,38 @@ static inline bool stays_exact(record op) {
 #define FOR_EACH_SUM(i, j)                                                                                   \
     UNROLLED (int i = 0; i < 8; i++)                                                                         \
         UNROLLED (int j = 0; j < 2; j++)
-#define ROW(i) (top + 4 * down + i % 4 + i / 4 * (PRODUCT_ROWS / 2))
-#define COLUMN(j) (left + 4 * across + j * (PRODUCT_COLUMNS / 2))
+#define ROW(i) (top + 4 * down + i % 4 + i / 4 * (ROWS / 2))
+#define COLUMN(j) (left + 4 * across + j * (COLUMNS / 2))
 
 ROUTINE {
-    __local number4 a_panel[DEPTH][PRODUCT_ROWS / 4], b_panel[DEPTH][PRODUCT_COLUMNS / 4];
+    __local number4 a_panel[DEPTH][ROWS / 4], b_panel[DEPTH][COLUMNS / 4];
     const record head = THIS_TASK;
-    const uint lane = get_local_id(0), across = lane % 8, down = lane / 8;
-    const uint b_line = lane % PRODUCT_COLUMNS, b_depth = lane / PRODUCT_COLUMNS * 8;
-    const uint wide = (head->n - 1) / PRODUCT_COLUMNS + 1, high = (head->m - 1) / PRODUCT_ROWS + 1;
+    const uint lane = get_local_id(0), across = lane % (COLUMNS / 8), down = lane / (COLUMNS / 8);
+    const uint wide = (head->n - 1) / COLUMNS + 1, high = (head->m - 1) / ROWS + 1;
     for (uint tile = THIS_SLICE; tile < wide * high; tile += slices) {
-        const uint top = tile / wide * PRODUCT_ROWS, left = tile % wide * PRODUCT_COLUMNS;
+        const uint top = tile / wide * ROWS, left = tile % wide * COLUMNS;
         number4 sums[8][2];
         bool held = false;
         for (record op = head, next; op; op = next) {
             if (!held)
                 FOR_EACH_SUM (i, j)
                     sums[i][j] = BITS == 8 ? 0 : start_of(memory, op, ROW(i), COLUMN(j));
-            const matrix_line a = line_of(memory + op->head.address[MMAD_A], op->a, top + lane, op->m);
-            const matrix_line b = line_of(memory + op->head.address[MMAD_B], op->b, left + b_line, op->n);
-            const uint k = op->k, a_type = op->a_type, b_type = op->b_type;
-            packed a_low = fetch(a, 0, k), a_high = fetch(a, 8, k), b_part = fetch(b, b_depth, k);
+            feed a = feed_of(memory + op->head.address[MMAD_A], op->a, op->a_type, top + lane % ROWS, op->m);
+            feed b =
+                feed_of(memory + op->head.address[MMAD_B], op->b, op->b_type, left + lane % COLUMNS, op->n);
+            const uint k = op->k;
+            fetch(&a, ROWS, 0, k);
+            fetch(&b, COLUMNS, 0, k);
             for (uint depth = 0; depth < k; depth += DEPTH) {
-                const int valid = k - depth;
                 barrier(CLK_LOCAL_MEM_FENCE);
-                lay((__local number *)a_panel[0] + lane, PRODUCT_ROWS, unpack(op, a_type, a_low), valid,
-                    PAST_A);
-                lay((__local number *)a_panel[8] + lane, PRODUCT_ROWS, unpack(op, a_type, a_high), valid - 8,
-                    PAST_A);
-                lay((__local number *)b_panel[b_depth] + b_line, PRODUCT_COLUMNS, unpack(op, b_type, b_part),
-                    valid - (int)b_depth, 0);
+                lay(&a, op, (__local number *)a_panel, ROWS, k - depth, PAST_A);
+                lay(&b, op, (__local number *)b_panel, COLUMNS, k - depth, 0);
                 barrier(CLK_LOCAL_MEM_FENCE);
-                a_low = fetch(a, depth + DEPTH, k);
-                a_high = fetch(a, depth + DEPTH + 8, k);
-                b_part = fetch(b, depth + DEPTH + b_depth, k);
+                fetch(&a, ROWS, depth + DEPTH, k);
+                fetch(&b, COLUMNS, depth + DEPTH, k);
                 UNROLLED (int d = 0; d < DEPTH; d++) {
-                    const number4 rows[2] = {a_panel[d][down], a_panel[d][down + PRODUCT_ROWS / 8]};
-                    const number4 columns[2] = {b_panel[d][across], b_panel[d][across + PRODUCT_COLUMNS / 8]};
+                    const number4 rows[2] = {a_panel[d][down], a_panel[d][down + ROWS / 8]};
+                    const number4 columns[2] = {b_panel[d][across], b_panel[d][across + COLUMNS / 8]};
                     FOR_EACH_SUM (i, j)
                         sums[i][j] = multiply_add(((const number *)rows)[i], columns[j], sums[i][j]);
                 }

@@ -11,14 +11,12 @@ typedef struct task_link {
     uint64_t next; /* the distance in bytes to the record that continues this one; 0 for none */
 } task_link;
 
-/* A work-group of the matrix product computes this much of C at a time. */
 enum {
-    PRODUCT_ROWS = 128,
-    PRODUCT_COLUMNS = 64,
-    PRODUCT_LANES = 128
-};
+    /* A work-group of the matrix product computes this much of C at a time, tall or wide. */
+    PRODUCT_LONG_SIDE = 128,
+    PRODUCT_SHORT_SIDE = 64,
+    PRODUCT_LANES = 128,
 
-enum {
     REDUCE_REPEATS = 512 /* the most that the tuned reduction takes */
 };
 

@@ -23,6 +23,7 @@ ALWAYS_INLINE vfloat rounded_product(ascsim_dtype dtype, vfloat x, bool saturate
 ALWAYS_INLINE void float_steps(map_call call, element_operation operation, ascsim_dtype dtype,
                                ascsim_dtype result, unsigned flags) {
     float least = least_normal(dtype);
+#pragma GCC unroll 2
     for (size_t i = 0; i < call.count; i += LANES) {
         vfloat x = load_floats(dtype, AT(call.x, dtype, i));
         vfloat y = operation == ELEMENT_INDEX ? floats_from_ints(LANE_NUMBERS + (int32_t)(call.position + i))

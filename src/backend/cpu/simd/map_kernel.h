@@ -43,9 +43,13 @@ static inline bool chain_add(map_chain *chain, map_kernel *kernel) {
     return kernel != NULL;
 }
 
+ALWAYS_INLINE size_t byte_of(ascsim_dtype dtype, size_t index) {
+    return ascsim_dtype_bits(dtype) < 8 ? index / 2 : index * (ascsim_dtype_bits(dtype) / 8);
+}
+
 /* Where element `index` is. */
-#define AT(source, dtype, index) ((source).data + ((index)*ascsim_dtype_bits(dtype) / 8 & (source).moves))
-#define OUT(call, dtype, index) ((call).dst + (index)*ascsim_dtype_bits(dtype) / 8)
+#define AT(source, dtype, index) ((source).data + (byte_of(dtype, index) & (source).moves))
+#define OUT(call, dtype, index) ((call).dst + byte_of(dtype, index))
 
 /* A kernel that is a loop with constant arguments. The loop takes the call by value, to keep it in registers.
  */

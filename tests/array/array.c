@@ -50,12 +50,37 @@ Test(npy, bfloat16_comes_as_raw_items_and_goes_as_float) {
     free(again.data);
 }
 
+Test(npy, bit_patterns_are_taken_only_for_types_that_numpy_lacks) {
+    static const struct {
+        const char *descr, *item;
+        ascsim_dtype dtype;
+        double number; /* 0 for a refusal */
+    } files[] = {{"<i2", "\xC0\xBF", ASCSIM_BFLOAT16, -1.5},
+                 {"<V2", "\xC0\xBF", ASCSIM_HALF, 0},
+                 {"<V1", "\x0E", ASCSIM_INT4, -2},
+                 {"|i1", "\xFE", ASCSIM_INT4, -2},
+                 {"<V1", "\x0E", ASCSIM_INT8, 0},
+                 {"|u1", "\x03", ASCSIM_FP4_E2M1, 1.5},
+                 {"|u1", "\x33", ASCSIM_FP4_E2M1, 0},
+                 {"<f1", "\x3E", ASCSIM_FP8_E4M3FN, 1.5}};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        char dictionary[80];
+        snprintf(dictionary, sizeof dictionary, "{'descr': '%s', 'fortran_order': False, 'shape': (1,), }",
+                 files[i].descr);
+        ascsim_array got;
+        bool read = parse(dictionary, files[i].item, strlen(files[i].item), files[i].dtype, &got, NULL);
+        cr_assert_eq(read ? ascsim_value_number(ascsim_array_get(got.data, got.dtype, 0)) : 0,
+                     files[i].number, "file %zu", i);
+        free(got.data);
+    }
+}
+
 Test(npy, a_bad_file_gets_its_cause) {
     static const char *const bad[][2] = {
         {"{'descr': '<i2', 'fortran_order': False, 'shape': (3,), }",
          "promises [3] int16, but 4 bytes follow"},
         {"{'descr': '<i2', 'fortran_order': False, 'shape': (9223372036854775809, 2), }", "promises"},
-        {"{'descr': '|O', 'fortran_order': False, 'shape': (2,), }", "not a plain number type"},
+        {"{'descr': '|O', 'fortran_order': False, 'shape': (2,), }", "not a real number"},
         {"{'descr': '<i2', 'fortran_order': False, 'shape': (-2,), }", "not a list of sizes"},
         {"{'descr': '<i2', 'fortran_order': False, 'shape': (2", "not a list of sizes"},
         {"{'descr': '<i2', 'fortran_order': False, 'shape': (1,1,1,1,1,1,1,1,2), }",
@@ -99,9 +124,9 @@ static bool scatter(int y, int x) {
 }
 
 Test(match, names_the_pattern_only_where_there_is_one) {
-    cr_assert(
-        strstr(verdict(ring, 4), "112 of 256 elements differ (rtol 1e-05, atol 1e-05); the worst is at [15, "
-                                 "15]: got 256, expected 0; only the border of the last two axes, 2 deep"));
+    cr_assert(strstr(verdict(ring, 4),
+                     "112 of 256 elements differ (rtol 1e-05, atol 1e-05); the worst is at [15, "
+                     "15]: got 256, expected 0; only the border of the last two axes, 2 deep"));
     cr_assert(strstr(verdict(tail, 4), "only the last tile: the final 11 elements"));
     cr_assert(strstr(verdict(band, 4), "only one core: block 2 of 4"));
     cr_assert(strstr(verdict(band, 1), "expected 0; all within [8:12, 0:16]"));

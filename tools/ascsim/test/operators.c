@@ -32,19 +32,18 @@ static ascsim_dtype sum_type(ascsim_dtype dtype) {
     return ascsim_dtype_is_integer(dtype) ? ASCSIM_INT32 : ASCSIM_FLOAT;
 }
 
-/* The reference sums in float. A product that sums in half rounds after each Mmad, at the size of the sums.
- */
+/* A sum is rounded at the size of its partial sums, even where it ends near 0. Some products sum in half. */
 static ascsim_tolerance cube_tolerance(const test_case *c, const ascsim_profile *profile) {
-    ascsim_dtype dtype = c->inputs[0].dtype;
-    if (ascsim_accumulator_type(profile, dtype) != ASCSIM_HALF)
-        return ascsim_default_tolerance(sum_type(dtype));
+    ascsim_dtype factors = operator_input(c, operator_input(c, "w") ? "w" : "b")->dtype;
+    bool in_half = ascsim_accumulator_type(profile, factors) == ASCSIM_HALF;
+    double share = in_half ? 2e-3 : ascsim_default_tolerance(c->op_result.dtype).rtol;
     const ascsim_array *expected = &c->outputs[0].array;
-    double largest = 0;
+    double largest = 1;
     for (uint64_t i = 0, count = ascsim_array_elements(expected); i < count; i++) {
         double size = fabs(ascsim_value_number(ascsim_array_get(expected->data, expected->dtype, i)));
         largest = isfinite(size) ? fmax(largest, size) : largest;
     }
-    return (ascsim_tolerance){2e-3, 2e-3 * largest};
+    return (ascsim_tolerance){share, share * largest};
 }
 
 static bool check_bias(const test_case *c, const ascsim_conv2d_params *p) {

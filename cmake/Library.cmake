@@ -77,6 +77,9 @@ else()
   target_sources(ascsim_core PRIVATE src/backend/no_opencl.c)
 endif()
 
+# Merging neighbouring stores of a record's fields into vectors stalls the loads that follow them at once.
+target_compile_options(ascsim_core PRIVATE -fno-tree-slp-vectorize)
+
 set(parts ascsim_base ascsim_core)
 file(GLOB simd_sources CONFIGURE_DEPENDS src/backend/cpu/simd/*.c)
 foreach(level ${ASCSIM_SIMD_LEVELS})

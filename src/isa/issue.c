@@ -70,8 +70,9 @@ static __attribute__((cold, noinline)) void outside_local(const instruction *in,
                  spare ? "no other tensor lies there yet" : "the access runs into what follows it");
 }
 
-static inline void check_bounds(const instruction *in, const ascsim_tensor *operand, uint64_t address,
-                                byte_span span, unsigned access, bool exact) {
+static inline __attribute__((always_inline)) void check_bounds(const instruction *in,
+                                                               const ascsim_tensor *operand, uint64_t address,
+                                                               byte_span span, unsigned access, bool exact) {
     const core *c = in->core;
     uint64_t first = address + (uint64_t)span.first, length = (uint64_t)(span.end - span.first);
     if (operand->space == ASCSIM_GM) {

@@ -47,6 +47,15 @@ char *document_path(const document *doc, const char *path) {
     return text_format("%.*s%s", folder, doc->name, path);
 }
 
+/* No-break spaces come with text that is copied from a web page. */
+static const char *no_break_hint(const yaml_parser_t *parser) {
+    const unsigned char *start = parser->input.string.start;
+    size_t size = (size_t)(parser->input.string.end - start);
+    if (memmem(start, size, ":\u00A0", 3))
+        return "; a colon in the file is followed by a no-break space, not a plain one";
+    return "";
+}
+
 static bool syntax_error(const document *doc, const yaml_parser_t *parser, const char *text) {
     size_t line = parser->problem_mark.line + 1;
     if (parser->error == YAML_READER_ERROR) {
@@ -57,7 +66,8 @@ static bool syntax_error(const document *doc, const yaml_parser_t *parser, const
     bool tab = parser->buffer.pointer && parser->buffer.pointer[0] == '\t';
     return fail(doc->error, "%s:%zu: not valid YAML: %s%s%s%s", doc->name, line,
                 parser->problem ? parser->problem : "out of memory", parser->context ? " " : "",
-                parser->context ? parser->context : "", tab ? "; indent with spaces, not tabs" : "");
+                parser->context ? parser->context : "",
+                tab ? "; indent with spaces, not tabs" : no_break_hint(parser));
 }
 
 static void start_parser(yaml_parser_t *parser, const char *text, size_t size) {

@@ -84,7 +84,7 @@ static void pad_kernel(void *argument) {
     pad_core core = {job, .padding = vector_buffer(&tpipe, ASCSIM_UINT8, job->buffer_bytes)};
     ascsim_queue_init(HERE, &tpipe, &core.queue, (ascsim_route){ASCSIM_AT_VECIN, ASCSIM_AT_VECOUT, 1}, 2,
                       job->buffer_bytes);
-    vector_fill(core.padding, job->p.value, job->buffer_bytes / element_bytes(job->p.value.dtype));
+    fill_by_halves(core.padding, job->p.value, job->buffer_bytes / element_bytes(job->p.value.dtype));
     ascsim_order_pipes(HERE, ASCSIM_PIPE_V, ASCSIM_PIPE_MTE3);
     int64_t down = tiles_a_plane(job);
     for (int64_t index = ascsim_block_index; index < job->p.planes * down; index += ascsim_block_count)

@@ -99,7 +99,7 @@ static void combine_tap(vector_port *in, const pool_job *job, ascsim_tensor resu
     }
     ascsim_tensor pixels = port_take(in);
     if (padded) {
-        vector_fill(pixels, neutral(job, job->plan.dtype), count);
+        vector_fill(&job->plan, pixels, neutral(job, job->plan.dtype), count);
         ascsim_order_pipes(HERE, ASCSIM_PIPE_V, ASCSIM_PIPE_MTE2);
     }
     copy_box(ascsim_tensor_skip(pixels, dst_start * BLOCK),
@@ -125,15 +125,16 @@ static void find_divisors(const pool_job *job, ascsim_tensor divisors, const ran
         for (int64_t column = 0; column < tile[COLUMNS].count; column++, run += c0) {
             int64_t divisor = MAX(rows * counted_taps(job, COLUMNS, tile[COLUMNS].first + column), 1);
             if (run && divisor != previous) {
-                vector_fill(ascsim_tensor_at(divisors, done), ascsim_value_of(ASCSIM_FLOAT, (double)previous),
-                            run);
+                vector_fill(&job->plan, ascsim_tensor_at(divisors, done),
+                            ascsim_value_of(ASCSIM_FLOAT, (double)previous), run);
                 done += run;
                 run = 0;
             }
             previous = divisor;
         }
     }
-    vector_fill(ascsim_tensor_at(divisors, done), ascsim_value_of(ASCSIM_FLOAT, (double)previous), run);
+    vector_fill(&job->plan, ascsim_tensor_at(divisors, done), ascsim_value_of(ASCSIM_FLOAT, (double)previous),
+                run);
 }
 
 /* The taps along one axis from the first to the last that some output of the tile has inside the image. */
@@ -179,7 +180,7 @@ static void pool_kernel(void *argument) {
         range rows = live_taps(&job->axes[ROWS], tile[ROWS]),
               columns = live_taps(&job->axes[COLUMNS], tile[COLUMNS]);
         ascsim_tensor result = port_result(&out);
-        vector_fill(result, neutral(job, plan->work), count);
+        vector_fill(plan, result, neutral(job, plan->work), count);
         for (int64_t row = rows.first; row < rows.first + rows.count; row++)
             for (int64_t column = columns.first; column < columns.first + columns.count; column++)
                 combine_tap(&in, job, result, tile, (int64_t[AXES]){[COLUMNS] = column, [ROWS] = row});

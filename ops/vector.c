@@ -36,11 +36,13 @@ static const char *missing_call(const ascsim_profile *profile, const vector_plan
 
 bool vector_plan_start(vector_plan *plan, const ascsim_profile *profile, ascsim_dtype dtype,
                        const vector_needs *needs, ascsim_error *error) {
+    bool duplicates_words = ascsim_profile_supports(profile, "Duplicate", &(ascsim_dtype){ASCSIM_UINT32}, 1);
     const char *missing = NULL;
     for (int or_unlisted = 0; or_unlisted < 2; or_unlisted++)
         for (size_t i = 0; i < COUNT_OF(needs->work) && needs->work[i]; i++) {
-            *plan = (vector_plan){dtype, needs->work[i],
-                                  vector_buffer_bytes(profile) / element_bytes(needs->work[i])};
+            *plan =
+                (vector_plan){dtype, needs->work[i],
+                              vector_buffer_bytes(profile) / element_bytes(needs->work[i]), duplicates_words};
             missing = missing_call(profile, plan, needs, or_unlisted);
             if (!missing)
                 return true;
@@ -82,7 +84,7 @@ ascsim_tensor vector_buffer(ascsim_pool *tpipe, ascsim_dtype dtype, int64_t elem
 }
 
 /* Some products duplicate only half, so a wider value is written 16 bits at a time, under a mask. */
-void vector_fill(ascsim_tensor dst, ascsim_value value, int64_t count) {
+void fill_by_halves(ascsim_tensor dst, ascsim_value value, int64_t count) {
     uint32_t size = element_bytes(value.dtype), parts = size / 2;
     uint64_t bits = size == 1 ? value.bits * 0x101 : value.bits;
     ascsim_tensor halves = ascsim_tensor_as(dst, ASCSIM_HALF);
@@ -100,6 +102,17 @@ void vector_fill(ascsim_tensor dst, ascsim_value value, int64_t count) {
             &(ascsim_walk){
                 ASCSIM_WALK_BITS, {mask, mask}, (int64_t)ceil_div(count * size, REPEAT), {{1, 8}}});
     }
+    vector_barrier();
+}
+
+void vector_fill(const vector_plan *plan, ascsim_tensor dst, ascsim_value value, int64_t count) {
+    if (element_bytes(value.dtype) != 4 || !plan->duplicates_words) {
+        fill_by_halves(dst, value, count);
+        return;
+    }
+    vector_barrier();
+    ascsim_duplicate(HERE, ascsim_tensor_as(dst, ASCSIM_UINT32), (ascsim_value){ASCSIM_UINT32, value.bits},
+                     ASCSIM_COUNT(count));
     vector_barrier();
 }
 

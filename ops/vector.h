@@ -12,6 +12,7 @@ enum {
 typedef struct vector_plan {
     ascsim_dtype dtype, work; /* in global memory, and while computing */
     uint32_t tile;            /* the elements of a buffer: whole repeats */
+    bool duplicates_words;    /* whether Duplicate takes 32-bit elements */
 } vector_plan;
 
 /* What an operator asks of a product. */
@@ -45,7 +46,10 @@ static inline void vector_barrier(void) {
 }
 
 /* Sets `count` elements to the bits of `value`, and perhaps the rest of their last repeat. */
-void vector_fill(ascsim_tensor dst, ascsim_value value, int64_t count);
+void vector_fill(const vector_plan *plan, ascsim_tensor dst, ascsim_value value, int64_t count);
+
+/* The same on any product, for a kernel without a plan. */
+void fill_by_halves(ascsim_tensor dst, ascsim_value value, int64_t count);
 
 /* A double-buffered way for tiles into or out of UB, which converts them to or from the work type. */
 typedef struct vector_port {

@@ -15,13 +15,15 @@ static bool lacks(ascsim_device *device, const char *api) {
     return !ascsim_profile_supports(ascsim_device_profile(device), api, NULL, 0);
 }
 
-/* A product that saturates may give -65504 for a window of padding alone. */
+/* A product that saturates may give the lowest finite value for a window of padding alone. */
 static void saturate(const trial *t, ascsim_array *array) {
     bool saturates =
         strcmp(ascsim_profile_text(ascsim_device_profile(t->device), "float.overflow"), "saturate") == 0;
-    for (size_t i = 0; saturates && array->dtype == ASCSIM_HALF && i < array->shape[0]; i++)
-        if (ascsim_value_number(ascsim_array_get(array->data, ASCSIM_HALF, i)) == -INFINITY)
-            ascsim_array_set(array->data, i, ascsim_value_of(ASCSIM_HALF, -65504));
+    ascsim_value lowest;
+    cr_assert(ascsim_value_parse(array->dtype, "lowest", &lowest, NULL));
+    for (size_t i = 0; saturates && i < array->shape[0]; i++)
+        if (ascsim_value_number(ascsim_array_get(array->data, array->dtype, i)) == -INFINITY)
+            ascsim_array_set(array->data, i, lowest);
 }
 
 static bool check_pool(ascsim_device *device, test_rng *rng, ascsim_dtype dtype, ascsim_pooling pooling,

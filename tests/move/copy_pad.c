@@ -170,3 +170,21 @@ Test(copy_pad, bad_calls_are_named) {
     expect_finding("ascend-950", ASCSIM_GM, ASCSIM_UB, ASCSIM_HALF, leave_loop_mode_on, NULL, "stale-state",
                    "ResetLoopModePara");
 }
+
+static void load_then_read_the_tail(ascsim_tensor dst, ascsim_tensor src, const void *parameters) {
+    copy_padded(dst, src, parameters);
+    ascsim_pipe_barrier(HERE, ASCSIM_PIPE_ALL);
+    ascsim_get_value(HERE, dst, 15);
+}
+
+Test(copy_pad, padding_from_an_unset_register_is_undefined) {
+    padded_copy p = {.bursts = {.count = 1, .length = 20}};
+    move_case *t = move_open(test_device("atlas-a2"), 13);
+    move_prepare(t, ASCSIM_GM, ASCSIM_UB, ASCSIM_HALF);
+    expect_load(t, &p, false, 0, 0);
+    move_check(t, load_then_read_the_tail, &p);
+    p.padding.right = 1;
+    move_run(t, load_then_read_the_tail, &p);
+    expect_rule(t->device, "uninitialized", "");
+    ascsim_device_close(t->device);
+}

@@ -57,8 +57,8 @@ ascsim_tensor ascsim_local_tensor(ascsim_site at, ascsim_space space, uint64_t o
 /* The tensor at any pointer into global memory or this core's buffers. */
 ascsim_tensor ascsim_pointer_tensor(const void *pointer, ascsim_dtype dtype);
 
-/* GetPhyAddr: `tensor.data`, for plain C code to use. The checks cannot see its stores, so they take a tensor in
- * UB as written for the rest of the block. */
+/* GetPhyAddr: `tensor.data`, for plain C code to use. The checks cannot see its stores, so they take a tensor
+ * in UB as written for the rest of the block. */
 void *ascsim_tensor_pointer(ascsim_tensor tensor);
 
 /* The byte offset of an on-chip tensor in its buffer. */
@@ -97,16 +97,16 @@ typedef struct ascsim_loan {
     uint64_t bytes, before;
 } ascsim_loan;
 
-/* Checks the first `bytes` bytes of the tensor and returns their address. Ending the loan counts as a write if
- * they have changed. */
+/* Checks the first `bytes` bytes of the tensor and returns their address. Ending the loan counts as a write
+ * if they have changed. */
 void *ascsim_loan_begin(ascsim_site at, ascsim_loan *loan, ascsim_tensor tensor, uint64_t bytes);
 void ascsim_loan_end(const ascsim_loan *loan);
 
 /* The running block and the number of blocks. The cores of one mixed block share them. */
 extern __thread int64_t ascsim_block_index, ascsim_block_count;
 
-/* g_coreType: ASCSIM_CORE_CUBE or ASCSIM_CORE_VECTOR on a product with separate cores, and 0 on others. There,
- * the core of an ASCSIM_KERNEL_ANY kernel calls itself a vector core. */
+/* g_coreType: ASCSIM_CORE_CUBE or ASCSIM_CORE_VECTOR on a product with separate cores, and 0 on others.
+ * There, the core of an ASCSIM_KERNEL_ANY kernel calls itself a vector core. */
 extern __thread int32_t ascsim_core_type;
 
 bool ascsim_in_kernel(void);

@@ -64,7 +64,8 @@ void ascsim_load3d_v2_with_stride(ascsim_site at, ascsim_tensor dst, ascsim_tens
                                   const ascsim_load3d_setup *setup, const ascsim_load3d_tile *tile);
 
 /* LoadData with LoadData3DParamsV2Pro, which writes no register. ascsim_load3d_unpack_pro reads its words. */
-void ascsim_load3d_v2_pro(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, const ascsim_load3d_tile *tile);
+void ascsim_load3d_v2_pro(ascsim_site at, ascsim_tensor dst, ascsim_tensor src,
+                          const ascsim_load3d_tile *tile);
 ascsim_load3d_tile ascsim_load3d_unpack_pro(uint64_t ext_config, uint64_t filter_config);
 
 /* LoadData with the two words of a Load3DBitModeParam. */
@@ -89,7 +90,8 @@ void ascsim_set_fmatrix_register(ascsim_site at, uint64_t bits, bool second);
 /* SetLoadDataRepeat and SetLoadDataRepeatWithStride. The raw register has the stride in bits 15:0, the count
  * in 23:16, the mode in 24 and dstStride in 47:32. */
 void ascsim_set_load_data_repeat(ascsim_site at, ascsim_load3d_repeat repeat);
-void ascsim_set_load_data_repeat_with_stride(ascsim_site at, ascsim_load3d_repeat repeat, uint32_t dst_stride);
+void ascsim_set_load_data_repeat_with_stride(ascsim_site at, ascsim_load3d_repeat repeat,
+                                             uint32_t dst_stride);
 void ascsim_set_repeat_register(ascsim_site at, uint64_t bits, bool second);
 
 /* SetLoadDataBoundary: source addresses wrap at this offset of L1, in bytes for v2 and in 32 bytes for v1.

@@ -74,7 +74,8 @@ void ascsim_queue_init(ascsim_site at, ascsim_pool *pool, ascsim_queue *queue, a
                        int64_t count, int64_t bytes);
 
 /* Moves buffer `index` of a queue to an address of the caller's choice. */
-void ascsim_queue_place(ascsim_site at, ascsim_queue *queue, uint32_t index, uint32_t address, uint32_t bytes);
+void ascsim_queue_place(ascsim_site at, ascsim_queue *queue, uint32_t index, uint32_t address,
+                        uint32_t bytes);
 
 /* AllocTensor, EnQue, DeQue and FreeTensor. */
 ascsim_tensor ascsim_alloc_tensor(ascsim_site at, ascsim_queue *queue, ascsim_dtype dtype);

@@ -27,7 +27,8 @@ typedef enum ascsim_scalar_atomic {
     ASCSIM_SCALAR_DEC  /* counts down to 0, then starts again at `value` */
 } ascsim_scalar_atomic;
 
-/* AtomicAdd and its kin. Returns the old value. Cores take turns in an order that is the same on every run. */
+/* AtomicAdd and its kin. Returns the old value. Cores take turns in an order that is the same on every run.
+ */
 ascsim_value ascsim_atomic_update(ascsim_site at, ascsim_scalar_atomic op, void *memory, ascsim_value value,
                                   ascsim_value expected);
 

@@ -10,7 +10,7 @@
 #define JOURNAL_FOCUS_VARIABLE "ASCSIM_JOURNAL_FOCUS"
 
 typedef enum journal_type {
-    JOURNAL_INPUT, /* journal_data, without data: an allocation as the first launch finds it */
+    JOURNAL_INPUT,    /* journal_data, without data: an allocation as the first launch finds it */
     JOURNAL_DOWNLOAD, /* journal_data */
     JOURNAL_WRITTEN,  /* journal_data: an allocation that a launch wrote to, as the launch left it */
     JOURNAL_STEPS,    /* an array of journal_step */
@@ -42,7 +42,11 @@ typedef struct journal_step {
     uint64_t site_hash, hash;
 } journal_step;
 
-typedef enum journal_cell_kind { CELL_REAL, CELL_PADDED, CELL_UNDEFINED } journal_cell_kind;
+typedef enum journal_cell_kind {
+    CELL_REAL,
+    CELL_PADDED,
+    CELL_UNDEFINED
+} journal_cell_kind;
 
 typedef struct journal_cell {
     uint32_t bits, kind;

@@ -129,5 +129,6 @@ bool ascsim_host_fill(ascsim_site at, void *to, size_t room, int byte, size_t by
 void host_publish_shared(ascsim_site at, ascsim_device *device, event_kind access) {
     for (const block *b = blocks; b; b = b->next)
         if (b->kind == ASCSIM_MEMORY_SHARED)
-            NOTIFY(device, access, .site = at, .memory = {device_address(device, b->start), b->bytes, .access = SCALAR_BARE_POINTER});
+            NOTIFY(device, access, .site = at,
+                   .memory = {device_address(device, b->start), b->bytes, .access = SCALAR_BARE_POINTER});
 }

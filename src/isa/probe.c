@@ -9,7 +9,8 @@ static uint64_t settle(ascsim_site at, ascsim_tensor tensor, size_t bytes, unsig
     if (tensor.space != ASCSIM_GM)
         tensor.bytes = INT32_MAX; /* a probe may look past the tensor, though not past the buffer */
     isa_check_bounds(&in, &tensor, address, (byte_span){0, (int64_t)MIN(bytes, DEVICE_MEMORY_BYTES)}, access);
-    NOTIFY(in.core->device, EVENT_BARRIER, .pipe = ASCSIM_PIPE_ALL, .core = in.core, .site = at, .name = in.name);
+    NOTIFY(in.core->device, EVENT_BARRIER, .pipe = ASCSIM_PIPE_ALL, .core = in.core, .site = at,
+           .name = in.name);
     return address;
 }
 

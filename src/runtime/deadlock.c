@@ -52,7 +52,8 @@ void deadlock_blame(finding *f, const core *awaited) {
 static void explain_spin(const core *c, finding *f) {
     const allocation *a = memory_find(c->device, c->poll.address);
     if (a)
-        finding_note(f, a->site, "it reads byte %" PRIu64 " of the memory allocated here, which no core changes",
+        finding_note(f, a->site,
+                     "it reads byte %" PRIu64 " of the memory allocated here, which no core changes",
                      c->poll.address - a->address);
     if (!c->poll.repeats)
         finding_note(f, NO_SITE, "its variables still change, but ascsim has given up waiting for it to end");
@@ -84,9 +85,10 @@ void deadlock_report(launch *l) {
     }
     if (!first)
         return;
-    finding *f = report_fault(first, RULE_DEADLOCK, place_of(first), "the kernel can never finish: %s %s for ever",
-                              first->state == CORE_BLOCKED ? first->wait->name : "a loop",
-                              first->state == CORE_BLOCKED ? "waits" : "spins");
+    finding *f =
+        report_fault(first, RULE_DEADLOCK, place_of(first), "the kernel can never finish: %s %s for ever",
+                     first->state == CORE_BLOCKED ? first->wait->name : "a loop",
+                     first->state == CORE_BLOCKED ? "waits" : "spins");
     for (size_t i = 0, places = 0; i < launch_core_count(l) && places < MAX_PLACES; i++) {
         size_t count = crowd(l, i);
         if (count)
@@ -94,7 +96,8 @@ void deadlock_report(launch *l) {
         places += count > 0;
     }
     if (l->blocks > l->teams) {
-        finding_note(f, l->site, "the launch has %u blocks, but %s runs only %u at once; the rest wait for a core",
+        finding_note(f, l->site,
+                     "the launch has %u blocks, but %s runs only %u at once; the rest wait for a core",
                      l->blocks, l->device->profile->id, l->teams);
         finding_help(f, "launch at most %u blocks if they wait for one another", l->teams);
     }

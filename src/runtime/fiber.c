@@ -1,5 +1,5 @@
-/* A fiber is made with ucontext, and switched with _longjmp, which needs no system call. The fortified _longjmp
- * refuses to change stacks. */
+/* A fiber is made with ucontext, and switched with _longjmp, which needs no system call. The fortified
+ * _longjmp refuses to change stacks. */
 #undef _FORTIFY_SOURCE
 
 #include "runtime/fiber.h"

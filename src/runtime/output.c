@@ -1,4 +1,5 @@
-/* Kernels call the C library's printf as well as Ascend C's, so `stdout` itself is replaced during a launch. */
+/* Kernels call the C library's printf as well as Ascend C's, so `stdout` itself is replaced during a launch.
+ */
 #include "runtime/core.h"
 
 #include <pthread.h>

@@ -1,5 +1,5 @@
-/* What kernels write to standard output. It appears when the launch ends, block by block, however the cores were
- * interleaved. */
+/* What kernels write to standard output. It appears when the launch ends, block by block, however the cores
+ * were interleaved. */
 #ifndef RUNTIME_OUTPUT_H
 #define RUNTIME_OUTPUT_H
 

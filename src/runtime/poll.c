@@ -36,7 +36,8 @@ uint64_t fingerprint(const void *data, size_t bytes) {
 
 static bool is_news(poll_history *history, const poll_read *read, uint64_t key) {
     size_t slot = mix(0, read->address) % LATEST_VALUES;
-    bool changed = history->latest[slot].address == read->address && history->latest[slot].value != read->value;
+    bool changed =
+        history->latest[slot].address == read->address && history->latest[slot].value != read->value;
     history->latest[slot].address = read->address;
     history->latest[slot].value = read->value;
 
@@ -53,7 +54,8 @@ static bool is_news(poll_history *history, const poll_read *read, uint64_t key) 
 #if defined(__x86_64__)
 static const int kept_registers[] = {3, 6, 12, 13, 14, 15, -1};
 #elif defined(__aarch64__)
-static const int kept_registers[] = {19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 72, 73, 74, 75, 76, 77, 78, 79, -1};
+static const int kept_registers[] = {19, 20, 21, 22, 23, 24, 25, 26, 27, 28,
+                                     29, 72, 73, 74, 75, 76, 77, 78, 79, -1};
 #else
 static const int kept_registers[] = {-1};
 #endif

@@ -1,7 +1,7 @@
 /* Telling a core that spins on memory from one that works.
  *
- * Every read that scalar code could be spinning on is a poll. A poll is stale if the core has seen that value at
- * that address before, and it has not changed since. After a run of stale polls the core yields. */
+ * Every read that scalar code could be spinning on is a poll. A poll is stale if the core has seen that value
+ * at that address before, and it has not changed since. After a run of stale polls the core yields. */
 #ifndef RUNTIME_POLL_H
 #define RUNTIME_POLL_H
 

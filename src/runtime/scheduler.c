@@ -113,8 +113,8 @@ static bool wake(const scheduler *s, core_state state) {
     return any;
 }
 
-/* The longer nothing happens, the longer the loops that may yet end run at a time. The first of them gets as much
- * as all the others, so that many long loops end one by one, well within the limit. */
+/* The longer nothing happens, the longer the loops that may yet end run at a time. The first of them gets as
+ * much as all the others, so that many long loops end one by one, well within the limit. */
 static void share_patience(const scheduler *s) {
     uint64_t patience = MIN(s->idle_rounds * POLL_SLICE, MAX_PATIENCE), weight = launch_core_count(s->launch);
     for (size_t i = 0; i < launch_core_count(s->launch); i++) {
@@ -176,7 +176,8 @@ static bool settle(scheduler *s) {
     return wake(s, CORE_IN_ORDER) || wake(s, CORE_BLOCKED) || polling;
 }
 
-/* Ends this thread's round. A thread with no cores left does not stay. Returns whether it has another round. */
+/* Ends this thread's round. A thread with no cores left does not stay. Returns whether it has another round.
+ */
 static bool meet(scheduler *s, int threads, bool stays) {
     pthread_mutex_lock(&s->lock);
     unsigned round = s->round;

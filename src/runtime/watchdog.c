@@ -1,5 +1,5 @@
-/* A loop that spins through a raw pointer calls nothing, so only a timer can take the thread from it. A core is
- * made to yield when its registers and stack are just as they were at an earlier tick. */
+/* A loop that spins through a raw pointer calls nothing, so only a timer can take the thread from it. A core
+ * is made to yield when its registers and stack are just as they were at an earlier tick. */
 #include "runtime/core.h"
 #include "runtime/fiber.h"
 
@@ -44,7 +44,8 @@ static int find_code(struct dl_phdr_info *program, size_t size, void *unused) {
 }
 
 static void install(void) {
-    struct sigaction ours = {.sa_sigaction = on_tick, .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER}, found;
+    struct sigaction ours = {.sa_sigaction = on_tick, .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER},
+                     found;
     dl_iterate_phdr(find_code, NULL);
     installed = sigaction(TICK_SIGNAL, NULL, &found) == 0 && found.sa_handler == SIG_DFL &&
                 sigaction(TICK_SIGNAL, &ours, NULL) == 0;

@@ -5,9 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { L1_BYTES = 96 << 10, L0_BYTES = 64 << 10, SOURCE_AT = 1024, UNTOUCHED = 0xCD };
+enum {
+    L1_BYTES = 96 << 10,
+    L0_BYTES = 64 << 10,
+    SOURCE_AT = 1024,
+    UNTOUCHED = 0xCD
+};
 
-typedef enum form { PLAIN, WITH_STRIDE, PRO, BIT_MODE } form;
+typedef enum form {
+    PLAIN,
+    WITH_STRIDE,
+    PRO,
+    BIT_MODE
+} form;
 
 typedef struct trial {
     ascsim_dtype dtype;
@@ -34,7 +44,9 @@ static uint32_t out_width(const trial *t) {
 
 static uint32_t matrix_rows(const trial *t) {
     const ascsim_window *w = &t->tile.window;
-    return out_width(t) * ((t->map.height + t->map.top + t->map.bottom - w->dilation_h * (w->height - 1) - 1) / w->stride_h + 1);
+    return out_width(t) *
+           ((t->map.height + t->map.top + t->map.bottom - w->dilation_h * (w->height - 1) - 1) / w->stride_h +
+            1);
 }
 
 static uint32_t matrix_columns(const trial *t) {
@@ -51,7 +63,8 @@ static ascsim_value matrix_element(const trial *t, uint32_t m, uint32_t k) {
     int x = (int)(m % out_width(t) * w->stride_w + tap % w->width * w->dilation_w) - (int)t->map.left;
     if (m >= matrix_rows(t) || y < 0 || x < 0 || y >= (int)t->map.height || x >= (int)t->map.width)
         return t->pad;
-    size_t index = SOURCE_AT / 32 * c0 + plane * t->map.height * t->map.width * c0 + (y * t->map.width + x) * depth + k % depth;
+    size_t index = SOURCE_AT / 32 * c0 + plane * t->map.height * t->map.width * c0 +
+                   (y * t->map.width + x) * depth + k % depth;
     return ascsim_array_get(t->l1, t->dtype, t->boundary ? index % (t->boundary / 32 * c0) : index);
 }
 
@@ -61,19 +74,25 @@ static uint32_t repeated(uint32_t index, uint32_t start, uint32_t extent, uint32
 
 /* Returns false if the tile does not fit in L0. */
 static bool expect_v2(trial *t) {
-    uint32_t c0 = c0_of(t), m_times = t->repeat.mode ? 1 : t->repeat.times, k_times = t->repeat.mode ? t->repeat.times : 1;
+    uint32_t c0 = c0_of(t), m_times = t->repeat.mode ? 1 : t->repeat.times,
+             k_times = t->repeat.mode ? t->repeat.times : 1;
     bool turned = t->space == ASCSIM_L0B || t->tile.transpose;
     uint32_t m = t->tile.m_extent * m_times, k = t->tile.k_extent * k_times;
-    uint32_t rows = turned ? k : m, columns = turned ? m : k, down = ceil_div(rows, 16), across = ceil_div(columns, c0);
+    uint32_t rows = turned ? k : m, columns = turned ? m : k, down = ceil_div(rows, 16),
+             across = ceil_div(columns, c0);
     t->dst_stride = down + (t->nz ? t->dst_stride : 0);
     if (t->dst_stride * across * 512 > L0_BYTES)
         return false;
     for (uint32_t r = 0; r < round_up(rows, turned && c0 == 8 ? 8 : 16); r++)
         for (uint32_t c = 0; c < across * c0; c++) {
-            uint32_t fractal = t->nz || t->space == ASCSIM_L0B ? c / c0 * t->dst_stride + r / 16 : r / 16 * across + c / c0;
+            uint32_t fractal =
+                t->nz || t->space == ASCSIM_L0B ? c / c0 * t->dst_stride + r / 16 : r / 16 * across + c / c0;
             ascsim_array_set(t->expected, fractal * 16 * c0 + r % 16 * c0 + c % c0,
-                             matrix_element(t, repeated(turned ? c : r, t->tile.m_start, t->tile.m_extent, m_times, t->repeat.stride * 16),
-                                            repeated(turned ? r : c, t->tile.k_start, t->tile.k_extent, k_times, t->repeat.stride * t->k_unit * c0)));
+                             matrix_element(t,
+                                            repeated(turned ? c : r, t->tile.m_start, t->tile.m_extent,
+                                                     m_times, t->repeat.stride * 16),
+                                            repeated(turned ? r : c, t->tile.k_start, t->tile.k_extent,
+                                                     k_times, t->repeat.stride * t->k_unit * c0)));
         }
     return true;
 }
@@ -83,14 +102,18 @@ static void expect_v1(trial *t) {
     for (uint32_t r = 0; r < t->walk.repeats; r++)
         for (uint32_t i = 0; i < 16; i++)
             for (uint32_t j = 0; j < c0; j++)
-                ascsim_array_set(t->expected, r * t->walk.jump_stride * 16 * c0 + (t->space == ASCSIM_L0B ? j * 16 + i : i * c0 + j),
-                                 matrix_element(t, t->tile.m_start + (along_m ? 16 * r : 0) + i, t->tile.k_start + (along_m ? 0 : c0 * r) + j));
+                ascsim_array_set(t->expected,
+                                 r * t->walk.jump_stride * 16 * c0 +
+                                     (t->space == ASCSIM_L0B ? j * 16 + i : i * c0 + j),
+                                 matrix_element(t, t->tile.m_start + (along_m ? 16 * r : 0) + i,
+                                                t->tile.k_start + (along_m ? 0 : c0 * r) + j));
 }
 
 static void load(void *argument) {
     trial *t = argument;
     ascsim_tensor l1 = ascsim_local_tensor(HERE, ASCSIM_L1, 0, ASCSIM_UINT8, L1_BYTES);
-    ascsim_tensor dst = ascsim_tensor_as(ascsim_local_tensor(HERE, t->space, 0, ASCSIM_UINT8, L0_BYTES), t->dtype);
+    ascsim_tensor dst =
+        ascsim_tensor_as(ascsim_local_tensor(HERE, t->space, 0, ASCSIM_UINT8, L0_BYTES), t->dtype);
     ascsim_tensor src = ascsim_tensor_as(ascsim_tensor_skip(l1, SOURCE_AT), t->dtype);
     ascsim_probe_reset_registers();
     test_poke(l1, t->l1, L1_BYTES);
@@ -105,20 +128,23 @@ static void load(void *argument) {
     ascsim_load3d_setup setup = {.set_fmatrix = true, .fmatrix = t->map};
     const ascsim_load3d_tile *tile = &t->tile;
     const ascsim_window *w = &tile->window;
-    uint64_t extents = tile->k_extent | tile->m_extent << 16 | (uint64_t)(tile->k_start | tile->m_start << 16) << 32;
+    uint64_t extents =
+        tile->k_extent | tile->m_extent << 16 | (uint64_t)(tile->k_start | tile->m_start << 16) << 32;
     uint64_t filter = w->width | w->height << 8 | w->dilation_w << 16 | w->dilation_h << 24;
     if (t->form >= PRO)
         ascsim_set_fmatrix(HERE, t->map, false);
     if (t->v1) {
         ascsim_load3d_v1(HERE, dst, src, &setup, &t->walk);
     } else if (t->form == PRO) {
-        ascsim_load3d_tile unpacked = ascsim_load3d_unpack_pro(extents, w->stride_w | w->stride_h << 8 | filter << 16);
+        ascsim_load3d_tile unpacked =
+            ascsim_load3d_unpack_pro(extents, w->stride_w | w->stride_h << 8 | filter << 16);
         unpacked.channels = tile->channels;
         unpacked.transpose = tile->transpose;
         ascsim_load3d_v2_pro(HERE, dst, src, &unpacked);
     } else if (t->form == BIT_MODE) {
         ascsim_load3d_bit_mode(HERE, dst, src, extents,
-                               w->stride_w | w->stride_h << 6 | filter << 12 | (uint64_t)tile->transpose << 46 | (uint64_t)tile->channels << 48);
+                               w->stride_w | w->stride_h << 6 | filter << 12 |
+                                   (uint64_t)tile->transpose << 46 | (uint64_t)tile->channels << 48);
     } else {
         (t->form == PLAIN ? ascsim_load3d_v2 : ascsim_load3d_v2_with_stride)(HERE, dst, src, &setup, tile);
     }
@@ -131,7 +157,8 @@ static bool supports(const ascsim_profile *p, const char *api, ascsim_dtype dtyp
 
 static void draw_geometry(trial *t, test_rng *rng) {
     ascsim_window *w = &t->tile.window;
-    uint32_t *const small[] = {&w->width, &w->height, &w->stride_w, &w->stride_h, &w->dilation_w, &w->dilation_h};
+    uint32_t *const small[] = {&w->width,    &w->height,     &w->stride_w,
+                               &w->stride_h, &w->dilation_w, &w->dilation_h};
     for (size_t i = 0; i < COUNT_OF(small); i++)
         *small[i] = i >= 2 && test_next(rng) % 2 ? 1 : test_between(rng, 1, 3);
     uint32_t *const pads[] = {&t->map.left, &t->map.right, &t->map.top, &t->map.bottom};
@@ -145,16 +172,21 @@ static void draw_geometry(trial *t, test_rng *rng) {
     t->tile.m_start = test_between(rng, 0, matrix_rows(t) - 1);
     t->tile.k_start = test_between(rng, 0, matrix_columns(t) - 1) / c0 * c0;
     t->tile.m_extent = test_next(rng) % 2 ? 16 * test_between(rng, 1, 5) : test_between(rng, 1, 70);
-    t->tile.k_extent = test_next(rng) % 4 ? c0 * test_between(rng, 1, 7) : matrix_columns(t) - t->tile.k_start;
+    t->tile.k_extent =
+        test_next(rng) % 4 ? c0 * test_between(rng, 1, 7) : matrix_columns(t) - t->tile.k_start;
 }
 
 static void draw_walk(trial *t, test_rng *rng) {
     const ascsim_window *w = &t->tile.window;
     uint32_t block = t->tile.k_start / c0_of(t), taps = w->width * w->height, mode = test_next(rng) % 2;
     t->walk = (ascsim_load3d_walk){
-        .window = *w, .c1_index = block / taps, .fetch_filter_w = block % w->width, .fetch_filter_h = block % taps / w->width,
+        .window = *w,
+        .c1_index = block / taps,
+        .fetch_filter_w = block % w->width,
+        .fetch_filter_h = block % taps / w->width,
         .left_top_w = (int)(t->tile.m_start % out_width(t) * w->stride_w) - (int)t->map.left,
-        .left_top_h = (int)(t->tile.m_start / out_width(t) * w->stride_h) - (int)t->map.top, .repeat_mode = mode};
+        .left_top_h = (int)(t->tile.m_start / out_width(t) * w->stride_h) - (int)t->map.top,
+        .repeat_mode = mode};
     t->walk.jump_stride = mode ? test_between(rng, 1, 4) : 1;
     t->walk.repeats = test_between(rng, 1, mode ? 9 : matrix_columns(t) / c0_of(t) - block);
 }
@@ -165,15 +197,24 @@ static bool draw(trial *t, const ascsim_profile *p, bool v1, test_rng *rng) {
     t->dtype = types[test_next(rng) % COUNT_OF(types)];
     t->space = test_next(rng) % 3 ? ASCSIM_L0A : ASCSIM_L0B;
     t->v1 = v1;
-    if (!supports(p, v1 ? "LoadData.3d-v1" : t->space == ASCSIM_L0A ? "LoadData.3d-v2.l0a" : "LoadData.3d-v2.l0b", t->dtype) ||
+    if (!supports(p,
+                  v1                       ? "LoadData.3d-v1"
+                  : t->space == ASCSIM_L0A ? "LoadData.3d-v2.l0a"
+                                           : "LoadData.3d-v2.l0b",
+                  t->dtype) ||
         (v1 && t->space == ASCSIM_L0B && t->dtype != ASCSIM_HALF))
         return false;
     t->nz = supports(p, "LoadDataWithStride", t->dtype);
-    t->form = v1 ? PLAIN : t->nz ? (form)test_between(rng, WITH_STRIDE, BIT_MODE) : test_next(rng) % 2 ? PLAIN : PRO;
+    t->form = v1                   ? PLAIN
+              : t->nz              ? (form)test_between(rng, WITH_STRIDE, BIT_MODE)
+              : test_next(rng) % 2 ? PLAIN
+                                   : PRO;
     t->k_unit = ascsim_profile_number(p, "load3d.repeat_k_blocks");
     t->pad = (ascsim_value){t->dtype, test_next(rng) >> (64 - ascsim_dtype_bits(t->dtype))};
     t->tile.transpose = test_next(rng) % 3 == 0 && supports(p, "LoadData.3d-v2.transposed", t->dtype);
-    t->boundary = supports(p, "SetLoadDataBoundary", 0) && test_next(rng) % 5 == 0 ? 32 * test_between(rng, 1024, 1100) / (v1 ? 1 : 8) / 32 * 32 : 0;
+    t->boundary = supports(p, "SetLoadDataBoundary", 0) && test_next(rng) % 5 == 0
+                      ? 32 * test_between(rng, 1024, 1100) / (v1 ? 1 : 8) / 32 * 32
+                      : 0;
     t->repeat = (ascsim_load3d_repeat){.times = 1};
     if (supports(p, "SetLoadDataRepeat", 0) && test_next(rng) % 2) {
         t->repeat.stride = test_between(rng, 0, 3);
@@ -192,7 +233,7 @@ static bool draw(trial *t, const ascsim_profile *p, bool v1, test_rng *rng) {
 
 static void hold_against_reference(const char *product, bool v1, int rounds) {
     trial *t = NEW(trial, 1);
-    FOR_EACH_TARGET(device, product, "off") {
+    FOR_EACH_TARGET (device, product, "off") {
         test_rng rng = test_seed(strlen(product) + v1);
         test_random_bytes(&rng, t->l1, L1_BYTES);
         for (int round = 0; round < rounds; round++) {
@@ -201,7 +242,8 @@ static void hold_against_reference(const char *product, bool v1, int rounds) {
             memset(t->got, UNTOUCHED, L0_BYTES);
             test_run(device, load, t);
             expect_clean(device);
-            cr_assert(memcmp(t->got, t->expected, L0_BYTES) == 0, "%s, round %d on %s", product, round, ascsim_device_backend(device));
+            cr_assert(memcmp(t->got, t->expected, L0_BYTES) == 0, "%s, round %d on %s", product, round,
+                      ascsim_device_backend(device));
         }
     }
     free(t);

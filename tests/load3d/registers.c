@@ -24,8 +24,10 @@ static void play(void *argument) {
     ascsim_tensor dst = ascsim_local_tensor(HERE, ASCSIM_L0A, 0, s->data, 64 * c0);
     ascsim_fmatrix ring = {4, 4, 1, 1, 1, 1};
     for (const char *step = s->steps; *step; step++) {
-        ascsim_load3d_setup setup = {!strchr("GB", *step), *step != 'F', *step == 'N' ? (ascsim_fmatrix){6, 6} : ring, s->param};
-        ascsim_load3d_tile tile = {{3, 3, 1, 1, 1, 1}, c0, .m_extent = 16, .k_extent = c0, .second_fmatrix = *step == 'B'};
+        ascsim_load3d_setup setup = {!strchr("GB", *step), *step != 'F',
+                                     *step == 'N' ? (ascsim_fmatrix){6, 6} : ring, s->param};
+        ascsim_load3d_tile tile = {
+            {3, 3, 1, 1, 1, 1}, c0, .m_extent = 16, .k_extent = c0, .second_fmatrix = *step == 'B'};
         if (*step == 'i') {
             ascsim_init_soc_state(HERE);
         } else if (*step == 's') {
@@ -51,9 +53,12 @@ typedef struct expectation {
     const char *rule, *fragment; /* NULL for a run that must be silent */
 } expectation;
 
-#define HALF_ONE {ASCSIM_HALF, 0x3C00}
-#define FLOAT_ONE {ASCSIM_FLOAT, 0x3F800000}
-#define INT8_LOWEST {ASCSIM_INT8, 0x80}
+#define HALF_ONE                                                                                             \
+    { ASCSIM_HALF, 0x3C00 }
+#define FLOAT_ONE                                                                                            \
+    { ASCSIM_FLOAT, 0x3F800000 }
+#define INT8_LOWEST                                                                                          \
+    { ASCSIM_INT8, 0x80 }
 
 static const expectation expectations[] = {
     /* isSetPadding, and what carries over between loads */
@@ -64,8 +69,16 @@ static const expectation expectations[] = {
     {"atlas-a2", {"sT", ASCSIM_HALF, HALF_ONE, 0x3C00}, 0x3C003C00},
     {"atlas-a2", {"iT", ASCSIM_HALF, {0}, 0x4000}, 0x40004000},
     {"atlas-a2", {"sNsF", ASCSIM_HALF, HALF_ONE, 0}, 0x3C003C00},
-    {"atlas-a2", {"sT", ASCSIM_HALF, HALF_ONE, 0}, 0, "pad-overridden", "not with the 1 (half 0x3C00) that was set"},
-    {"atlas-a2", {"sNF", ASCSIM_HALF, HALF_ONE, 0}, 0, "pad-overridden", "this load writes its padValue over it"},
+    {"atlas-a2",
+     {"sT", ASCSIM_HALF, HALF_ONE, 0},
+     0,
+     "pad-overridden",
+     "not with the 1 (half 0x3C00) that was set"},
+    {"atlas-a2",
+     {"sNF", ASCSIM_HALF, HALF_ONE, 0},
+     0,
+     "pad-overridden",
+     "this load writes its padValue over it"},
     {"atlas-a2", {"F", ASCSIM_HALF}, 0, "pad-unset", "never set"},
     {"atlas-a2", {"iF", ASCSIM_HALF}, 0},
     {"atlas-a2", {"siF", ASCSIM_HALF, HALF_ONE}, 0},
@@ -114,7 +127,8 @@ Test(registers, hold_and_report_what_the_product_would) {
         script s = e->script;
         test_run(device, play, &s);
         cr_assert_eq(s.padded, e->padded, "row %td padded with 0x%X", e - expectations, s.padded);
-        cr_assert_eq(ascsim_diagnostic_count(device, ASCSIM_WARNING), e->rule != NULL, "row %td: %s", e - expectations, test_diagnostics(device));
+        cr_assert_eq(ascsim_diagnostic_count(device, ASCSIM_WARNING), e->rule != NULL, "row %td: %s",
+                     e - expectations, test_diagnostics(device));
         if (e->rule)
             expect_rule(device, e->rule, e->fragment);
         ascsim_device_close(device);
@@ -148,20 +162,26 @@ static void set_pad(void *value) {
 }
 
 Test(registers, each_product_takes_exactly_its_pad_types) {
-    static const ascsim_dtype types[] = {ASCSIM_INT8,     ASCSIM_UINT8, ASCSIM_INT16,  ASCSIM_UINT16, ASCSIM_HALF,
-                                         ASCSIM_BFLOAT16, ASCSIM_INT32, ASCSIM_UINT32, ASCSIM_FLOAT};
+    static const ascsim_dtype types[] = {ASCSIM_INT8,   ASCSIM_UINT8,  ASCSIM_INT16,
+                                         ASCSIM_UINT16, ASCSIM_HALF,   ASCSIM_BFLOAT16,
+                                         ASCSIM_INT32,  ASCSIM_UINT32, ASCSIM_FLOAT};
     static const char *const table[][3] = {
-        {"ascend-950", "yyyyyyyyy"},         {"atlas-a3", "yyyyyyyyy"},
-        {"atlas-a2", "yyyyyyyyy"},           {"atlas-200i-a2", "yyyyyyyyy"},
-        {"atlas-infer-vector", "---------"}, {"atlas-infer-aicore", "yyyyynnnn", "it takes int8 uint8 int16 uint16 half"},
-        {"atlas-train", "---------"},        {"kirin-x90", "ynnnynnnn", "it takes int8 half"},
+        {"ascend-950", "yyyyyyyyy"},
+        {"atlas-a3", "yyyyyyyyy"},
+        {"atlas-a2", "yyyyyyyyy"},
+        {"atlas-200i-a2", "yyyyyyyyy"},
+        {"atlas-infer-vector", "---------"},
+        {"atlas-infer-aicore", "yyyyynnnn", "it takes int8 uint8 int16 uint16 half"},
+        {"atlas-train", "---------"},
+        {"kirin-x90", "ynnnynnnn", "it takes int8 half"},
         {"kirin-9030", "nnnnynnnn", "it takes half"}};
     for (size_t p = 0; p < COUNT_OF(table); p++) {
         ascsim_device *device = test_device_with((ascsim_options){.product = table[p][0], .checks = "off"});
         for (size_t t = 0; t < COUNT_OF(types); t++) {
             ascsim_value seven = ascsim_value_of(types[t], 7);
             char cell = table[p][1][t];
-            cr_assert_eq(test_run(device, set_pad, &seven), cell == 'y', "%s, %s", table[p][0], ascsim_dtype_name(types[t]));
+            cr_assert_eq(test_run(device, set_pad, &seven), cell == 'y', "%s, %s", table[p][0],
+                         ascsim_dtype_name(types[t]));
             if (cell == 'n')
                 expect_rule(device, "unsupported-dtype", table[p][2]);
             if (cell == '-')

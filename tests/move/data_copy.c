@@ -64,15 +64,16 @@ Test(data_copy, a_16_bit_bias_becomes_float) {
             ascsim_bursts b = {pick(t, 1, 3), pick(t, 1, 3), pick(t, 0, 2), 2 * pick(t, 0, 1)};
             for (size_t burst = 0; burst < b.count; burst++)
                 for (size_t i = 0; i < (size_t)b.length * 16; i++) {
-                    ascsim_value bias = ascsim_array_get(t->source, t->dtype, burst * (b.length + b.src_gap) * 16 + i);
+                    ascsim_value bias =
+                        ascsim_array_get(t->source, t->dtype, burst * (b.length + b.src_gap) * 16 + i);
                     ascsim_array_set(t->expected, burst * (b.length * 16 + b.dst_gap * 8) + i,
                                      ascsim_value_of(ASCSIM_FLOAT, ascsim_value_number(bias)));
                 }
             move_check(t, widen_bias, &b);
         }
     }
-    expect_finding("atlas-a2", ASCSIM_L1, ASCSIM_BIAS, ASCSIM_HALF, copy_count, &(uint32_t){32}, "unsupported-dtype",
-                   "needs a destination of float");
+    expect_finding("atlas-a2", ASCSIM_L1, ASCSIM_BIAS, ASCSIM_HALF, copy_count, &(uint32_t){32},
+                   "unsupported-dtype", "needs a destination of float");
 }
 
 static void shift(ascsim_tensor dst, ascsim_tensor src, const void *up) {

@@ -199,10 +199,11 @@ Test(layout, bad_calls_are_named) {
                    "dn2nz");
     expect_finding("ascend-950", ASCSIM_GM, ASCSIM_UB, ASCSIM_INT64, nddma,
                    &(ascsim_nddma){.dims = 1, .size = {4}, .nearest = true}, "param-range", "constant 0");
-    expect_finding("atlas-a2", ASCSIM_GM, ASCSIM_L1, ASCSIM_HALF, nd_to_nz, &(ascsim_nd2nz){1, 16, 32, 0, 32, 8, 1},
-                   "undocumented", "more than once");
+    expect_finding("atlas-a2", ASCSIM_GM, ASCSIM_L1, ASCSIM_HALF, nd_to_nz,
+                   &(ascsim_nd2nz){1, 16, 32, 0, 32, 8, 1}, "undocumented", "more than once");
     expect_finding("ascend-950", ASCSIM_GM, ASCSIM_UB, ASCSIM_HALF, nddma,
-                   &(ascsim_nddma){.dims = 3, .size = {1000000, 1000000, 1000000}}, "param-range", "into a span of 2");
+                   &(ascsim_nddma){.dims = 3, .size = {1000000, 1000000, 1000000}}, "param-range",
+                   "into a span of 2");
     slice_copy ragged = {{{0, 15, 0, 1, 16}}, {{0, 19, 0, 1, 20}}, 1},
                off = {{{4, 19, 0, 1, 20}}, {{0, 15, 0, 1, 16}}, 1};
     expect_finding("atlas-a2", ASCSIM_GM, ASCSIM_UB, ASCSIM_HALF, copy_slice, &ragged, "copy-truncated",

@@ -45,7 +45,8 @@ Test(native, pitched_loads_pad_from_the_register) {
     }
     move_check(t, copy_pitches, &bursts);
     ascsim_device_close(t->device);
-    expect_finding("atlas-a2", ASCSIM_GM, ASCSIM_UB, ASCSIM_HALF, copy_pitches, &bursts, "unsupported-api", "takes gaps");
+    expect_finding("atlas-a2", ASCSIM_GM, ASCSIM_UB, ASCSIM_HALF, copy_pitches, &bursts, "unsupported-api",
+                   "takes gaps");
 }
 
 static void copy_channels(ascsim_tensor dst, ascsim_tensor src, const void *parameters) {
@@ -82,7 +83,8 @@ Test(native, the_nz_register_describes_the_destination) {
     expect_rule(t->device, "stale-state", "asc_set_gm2l1_nz_para");
     for (size_t matrix = 0; matrix < 2; matrix++)
         for (size_t i = 0; i < 6; i++)
-            memcpy(t->expected + (matrix * 20 + i / 2 * 2 + i % 2 * 7) * 32, t->source + matrix * 1000 + i / 2 * 70 + i % 2 * 32, 32);
+            memcpy(t->expected + (matrix * 20 + i / 2 * 2 + i % 2 * 7) * 32,
+                   t->source + matrix * 1000 + i / 2 * 70 + i % 2 * 32, 32);
     move_check(t, copy_to_nz, &(uint64_t){0x0014000700020002});
     ascsim_device_close(t->device);
 }

@@ -23,7 +23,8 @@ void expect_at(const LocalTensor<int16_t> &tensor, uint32_t first, std::initiali
     int16_t held[elements];
     test_peek(held, tensor.raw(), sizeof held);
     for (int value : wanted) {
-        cr_expect_eq(held[first], value, "line %d: element %u is %d, not %d", line, first, held[first], value);
+        cr_expect_eq(held[first], value, "line %d: element %u is %d, not %d", line, first, held[first],
+                     value);
         first++;
     }
 }
@@ -44,7 +45,8 @@ void kernel(void *argument) {
     call->body(m);
 }
 
-void run(const char *product, void (*body)(Memories &), const char *rule = nullptr, const char *fragment = "") {
+void run(const char *product, void (*body)(Memories &), const char *rule = nullptr,
+         const char *fragment = "") {
     int16_t numbers[elements];
     for (uint32_t i = 0; i < elements; i++)
         numbers[i] = static_cast<int16_t>(i);
@@ -74,7 +76,8 @@ Test(overloads, padded_copies) {
         DataCopyPad(m.ub, m.gm[9], DataCopyParams{1, 2, 0, 0}, DataCopyPadParams{false, 15, 0, 0});
         expect_at(m.ub, 14, {5, 9});
         SetLoopModePara({2, 1, 20, 64, 0, 0}, DataCopyMVType::OUT_TO_UB);
-        DataCopyPad<int16_t, PaddingMode::Compact>(m.ub, m.gm, DataCopyExtParams{2, 2, 2, 0, 0}, {true, 0, 0, 8});
+        DataCopyPad<int16_t, PaddingMode::Compact>(m.ub, m.gm, DataCopyExtParams{2, 2, 2, 0, 0},
+                                                   {true, 0, 0, 8});
         ResetLoopModePara(DataCopyMVType::OUT_TO_UB);
         expect_at(m.ub, 32, {10, 12, 8});
     });
@@ -88,7 +91,8 @@ Test(overloads, layouts_and_fills) {
         expect_at(m.l1, 0, {0, 10, 20, 0, 1, 11, 21, 0});
         InitConstValue(m.l1[512], InitConstValueParams<int16_t>{2, 1, 3, 6});
         expect_at(m.l1, 512 + 63, {-1, 6});
-        DataCopy<int16_t, 2, nearest>(m.ub, m.gm, NdDmaParams<int16_t, 2>{{{7, 1}, {1, 4}, {2, 2}, {0, 0}, {1, 0}}, 0});
+        DataCopy<int16_t, 2, nearest>(m.ub, m.gm,
+                                      NdDmaParams<int16_t, 2>{{{7, 1}, {1, 4}, {2, 2}, {0, 0}, {1, 0}}, 0});
         expect_at(m.ub, 0, {0, 0, 7, 7, 0, 0, 7, 7, 1, 1, 8, 8, -1});
         const SliceInfo to[] = {{0, 15, 0, 1}, {0, 1, 0, 1}}, from[] = {{3, 18, 0, 1, 50}, {1, 3, 1, 1, 4}};
         const uint32_t shape[] = {32, 2};
@@ -131,11 +135,14 @@ Test(overloads, images) {
 }
 
 Test(overloads, a_value_too_wide_for_its_field_is_not_narrowed) {
-    run("atlas-a2", [](Memories &m) {
-        DataCopyParams params;
-        params.blockLen = 65536;
-        DataCopyPad(m.gm, m.ub, params);
-    }, "param-range", "overloads.cpp");
+    run(
+        "atlas-a2",
+        [](Memories &m) {
+            DataCopyParams params;
+            params.blockLen = 65536;
+            DataCopyPad(m.gm, m.ub, params);
+        },
+        "param-range", "overloads.cpp");
 }
 
 Test(overloads, the_c_api) {

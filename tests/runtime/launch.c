@@ -5,8 +5,9 @@
 
 static void record_identity(void *memory) {
     int64_t core = ascsim_core_type == ASCSIM_CORE_CUBE ? 2 : ascsim_sub_block_index();
-    ascsim_write_uncached(HERE, (int32_t *)memory + (ascsim_block_index * 3 + core) * LINE,
-                          int32_value(ascsim_block_count * 10000 + ascsim_task_index() * 10 + ascsim_core_type));
+    ascsim_write_uncached(
+        HERE, (int32_t *)memory + (ascsim_block_index * 3 + core) * LINE,
+        int32_value(ascsim_block_count * 10000 + ascsim_task_index() * 10 + ascsim_core_type));
 }
 
 Test(launch, every_core_of_every_block_runs_once) {

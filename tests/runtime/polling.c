@@ -48,7 +48,8 @@ Test(polling, a_core_that_polls_lets_the_others_run) {
 Test(polling, polling_for_ever_is_a_deadlock) {
     broken = true;
     for (polls = 0; polls < BY_POINTER_ALONE; polls++)
-        PLAY(chain, "deadlock", "block 0, with 1 more core, keeps reading the same values", 3, .checks = "off");
+        PLAY(chain, "deadlock", "block 0, with 1 more core, keeps reading the same values", 3,
+             .checks = "off");
     PLAY(chain, "deadlock", "a loop that calls no instruction", 2, .checks = "off");
 }
 

@@ -121,7 +121,8 @@ Test(cross_core, a_flag_counts_to_fifteen_and_must_be_drained) {
 Test(cross_core, the_cube_needs_both_vector_cores) {
     PLAY(vectors_signal, .blocks = 60, .type = ASCSIM_KERNEL_MIX_1_2);
     silent_core = 1;
-    PLAY(vectors_signal, "deadlock", "vector core 1 of block 0 should have signalled", 3, ASCSIM_KERNEL_MIX_1_2);
+    PLAY(vectors_signal, "deadlock", "vector core 1 of block 0 should have signalled", 3,
+         ASCSIM_KERNEL_MIX_1_2);
     PLAY(vectors_signal, .type = ASCSIM_KERNEL_MIX_1_1);
 }
 
@@ -154,7 +155,8 @@ static void waits_cross(void *memory) {
 }
 
 Test(cross_core, mode_four_pairs_cores_and_holds_up_one_pipe) {
-    cr_assert_eq(PLAY(waits_cross, .blocks = 2, .type = ASCSIM_KERNEL_MIX_1_2, .product = "ascend-950")[8], 7);
+    cr_assert_eq(PLAY(waits_cross, .blocks = 2, .type = ASCSIM_KERNEL_MIX_1_2, .product = "ascend-950")[8],
+                 7);
 }
 
 static void mode_four(void *memory) {

@@ -112,7 +112,8 @@ static void fill_ub(void *memory) {
     ascsim_tpipe_open(HERE, &tpipe);
     for (int round = 0; round < 2; round++) {
         for (uint32_t i = 0; i < 64 + extra_buffers; i++)
-            ascsim_pool_buffer(HERE, &tpipe, i < 64 ? ASCSIM_AT_VECCALC : ASCSIM_AT_A1, 3072 + (i == 63) * extra_bytes);
+            ascsim_pool_buffer(HERE, &tpipe, i < 64 ? ASCSIM_AT_VECCALC : ASCSIM_AT_A1,
+                               3072 + (i == 63) * extra_bytes);
         ascsim_pool_reset(HERE, &tpipe);
     }
     ascsim_tpipe_close(HERE, &tpipe, true);

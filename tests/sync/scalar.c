@@ -8,7 +8,8 @@ static void draw_tickets(void *memory) {
     for (int round = 0; round < 3; round++) {
         uint64_t ticket = update(ASCSIM_SCALAR_ADD, memory, int32_value(1)).bits;
         store_block(memory, 64 + (int64_t)ticket * 8, ascsim_block_index);
-        update(ASCSIM_SCALAR_ADD, (int32_t *)memory + 1, ascsim_value_of(ASCSIM_FLOAT, 1.0 / (double)(ticket + 3)));
+        update(ASCSIM_SCALAR_ADD, (int32_t *)memory + 1,
+               ascsim_value_of(ASCSIM_FLOAT, 1.0 / (double)(ticket + 3)));
     }
 }
 
@@ -25,16 +26,17 @@ static void every_operation(void *memory) {
         ascsim_scalar_atomic op;
         ascsim_dtype dtype;
         int32_t value, after;
-    } steps[] = {{ASCSIM_SCALAR_CAS, ASCSIM_UINT32, 9, 9},   {ASCSIM_SCALAR_CAS, ASCSIM_UINT32, 5, 9},
-                 {ASCSIM_SCALAR_MAX, ASCSIM_INT32, -1, 9},   {ASCSIM_SCALAR_MIN, ASCSIM_UINT32, -1, 9},
-                 {ASCSIM_SCALAR_MIN, ASCSIM_INT32, -2, -2},  {ASCSIM_SCALAR_SUB, ASCSIM_INT32, -14, 12},
-                 {ASCSIM_SCALAR_AND, ASCSIM_INT32, 6, 4},    {ASCSIM_SCALAR_OR, ASCSIM_INT32, 5, 5},
-                 {ASCSIM_SCALAR_XOR, ASCSIM_INT32, 3, 6},    {ASCSIM_SCALAR_INC, ASCSIM_UINT32, 7, 7},
-                 {ASCSIM_SCALAR_INC, ASCSIM_UINT32, 7, 0},   {ASCSIM_SCALAR_DEC, ASCSIM_UINT32, 3, 3},
-                 {ASCSIM_SCALAR_DEC, ASCSIM_UINT32, 3, 2},   {ASCSIM_SCALAR_EXCHANGE, ASCSIM_UINT32, 1, 1}};
+    } steps[] = {{ASCSIM_SCALAR_CAS, ASCSIM_UINT32, 9, 9},  {ASCSIM_SCALAR_CAS, ASCSIM_UINT32, 5, 9},
+                 {ASCSIM_SCALAR_MAX, ASCSIM_INT32, -1, 9},  {ASCSIM_SCALAR_MIN, ASCSIM_UINT32, -1, 9},
+                 {ASCSIM_SCALAR_MIN, ASCSIM_INT32, -2, -2}, {ASCSIM_SCALAR_SUB, ASCSIM_INT32, -14, 12},
+                 {ASCSIM_SCALAR_AND, ASCSIM_INT32, 6, 4},   {ASCSIM_SCALAR_OR, ASCSIM_INT32, 5, 5},
+                 {ASCSIM_SCALAR_XOR, ASCSIM_INT32, 3, 6},   {ASCSIM_SCALAR_INC, ASCSIM_UINT32, 7, 7},
+                 {ASCSIM_SCALAR_INC, ASCSIM_UINT32, 7, 0},  {ASCSIM_SCALAR_DEC, ASCSIM_UINT32, 3, 3},
+                 {ASCSIM_SCALAR_DEC, ASCSIM_UINT32, 3, 2},  {ASCSIM_SCALAR_EXCHANGE, ASCSIM_UINT32, 1, 1}};
     int32_t before = 0;
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
-        ascsim_value old = update(steps[i].op, memory, (ascsim_value){steps[i].dtype, (uint32_t)steps[i].value});
+        ascsim_value old =
+            update(steps[i].op, memory, (ascsim_value){steps[i].dtype, (uint32_t)steps[i].value});
         cr_assert_eq((int32_t)old.bits, before, "step %zu", i);
         before = steps[i].after;
     }
@@ -52,7 +54,8 @@ static void count_under_a_lock(void *memory) {
     while (ascsim_atomic_update(at, ASCSIM_SCALAR_CAS, memory, taken, open).bits)
         continue;
     int32_t *counter = (int32_t *)memory + LINE;
-    ascsim_write_uncached(HERE, counter, int32_value((int64_t)ascsim_read_uncached(HERE, counter, ASCSIM_INT32).bits + 1));
+    ascsim_write_uncached(HERE, counter,
+                          int32_value((int64_t)ascsim_read_uncached(HERE, counter, ASCSIM_INT32).bits + 1));
     if (releases_lock)
         update(ASCSIM_SCALAR_EXCHANGE, memory, open);
 }

@@ -5,7 +5,10 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { MAX_FILE_BYTES = 1 << 30, UNTOUCHED = 0xCD };
+enum {
+    MAX_FILE_BYTES = 1 << 30,
+    UNTOUCHED = 0xCD
+};
 
 typedef struct replay {
     const conform_vector *vector;
@@ -76,8 +79,8 @@ static bool judge(ascsim_device *device, const conform_vector *v, ascsim_error *
     bool refused = fault && strncmp(fault->rule, "unsupported-", strlen("unsupported-")) == 0;
     bool ok = fault && !(refused && v->unsupported) ? fail(why, "%s [%s]", fault->message, fault->rule)
               : v->unsupported && !refused          ? fail(why, "the load ran, but should have been refused")
-              : crc != v->dst_crc32                 ? fail(why, "the destination's CRC-32 is %u, not %u", crc, v->dst_crc32)
-                                                    : true;
+              : crc != v->dst_crc32 ? fail(why, "the destination's CRC-32 is %u, not %u", crc, v->dst_crc32)
+                                    : true;
     ascsim_diagnostics_clear(device);
     return ok;
 }
@@ -87,7 +90,8 @@ static ascsim_device *device_for(session *s, const char *product, ascsim_error *
     for (size_t i = 0; i < s->device_count; i++)
         if (strcmp(s->devices[i].product, product) == 0)
             return s->devices[i].device;
-    ascsim_device *device = ascsim_device_open(&(ascsim_options){.product = product, .checks = "off", .quiet = true}, error);
+    ascsim_device *device =
+        ascsim_device_open(&(ascsim_options){.product = product, .checks = "off", .quiet = true}, error);
     if (device)
         *APPEND(s->devices, s->device_count) = (product_device){product, device};
     return device;
@@ -106,18 +110,21 @@ static bool read_vectors(const char *path, conform_vector **vectors, size_t *cou
             continue;
         conform_vector *v = APPEND(*vectors, *count);
         v->line = line;
-        ok = conform_vector_parse(json, strlen(json), v, error) || fail(error, "%s:%zu: %s", path, line, error->message);
+        ok = conform_vector_parse(json, strlen(json), v, error) ||
+             fail(error, "%s:%zu: %s", path, line, error->message);
     }
     free(text);
     return ok && (*count > before || fail(error, "%s: the file holds no vectors", path));
 }
 
-static bool replay_all(session *s, const char *path, const conform_vector *vectors, size_t count, const char *product,
-                       ascsim_error *error) {
+static bool replay_all(session *s, const char *path, const conform_vector *vectors, size_t count,
+                       const char *product, ascsim_error *error) {
     for (const conform_vector *v = vectors; v < vectors + count; v++) {
         ascsim_device *device = device_for(s, product ? product : v->product, error);
         if (!device)
-            return strstr(error->message, v->product) ? fail(error, "%s:%zu: %s", path, v->line, error->message) : false;
+            return strstr(error->message, v->product)
+                       ? fail(error, "%s:%zu: %s", path, v->line, error->message)
+                       : false;
         ascsim_error why;
         bool passed = judge(device, v, &why);
         ++*(passed ? &s->passed : &s->failed);
@@ -140,10 +147,12 @@ static int conform(const cli_command *self, int argc, char **argv) {
     for (size_t i = 0; ok && i < arguments->operand_count; i++) {
         size_t first = count;
         ok = read_vectors(arguments->operands[i], &vectors, &count, &error) &&
-             replay_all(&s, arguments->operands[i], vectors + first, count - first, getenv("ASCSIM_PRODUCT"), &error);
+             replay_all(&s, arguments->operands[i], vectors + first, count - first, getenv("ASCSIM_PRODUCT"),
+                        &error);
     }
     if (ok)
-        printf("on %s\n%zu passed, %zu failed\n", ascsim_device_backend(s.devices[0].device), s.passed, s.failed);
+        printf("on %s\n%zu passed, %zu failed\n", ascsim_device_backend(s.devices[0].device), s.passed,
+               s.failed);
     for (size_t i = 0; i < s.device_count; i++)
         ascsim_device_close(s.devices[i].device);
     for (size_t i = 0; i < count; i++) {
@@ -155,4 +164,5 @@ static int conform(const cli_command *self, int argc, char **argv) {
     return !ok ? cli_error("%s", error.message) : s.failed ? EXIT_FOUND : EXIT_CLEAN;
 }
 
-const cli_command conform_command = {"conform", "[OPTIONS] FILE.jsonl...", "replay Load3D vectors, such as captures from a device", conform};
+const cli_command conform_command = {"conform", "[OPTIONS] FILE.jsonl...",
+                                     "replay Load3D vectors, such as captures from a device", conform};

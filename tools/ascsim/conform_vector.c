@@ -5,7 +5,9 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_BYTES = 16 << 20 };
+enum {
+    MAX_BYTES = 16 << 20
+};
 
 /* An object being read. Each key is removed as it is taken, so what is left at the end is unknown. After the
  * first error the readers return zeros. */
@@ -29,7 +31,8 @@ static json_t *take(const reader *r, const char *key) {
         for (void *i = json_object_iter(r->object); i; i = json_object_iter_next(r->object, i))
             suggestion_offer(&nearest, json_object_iter_key(i));
         bool typo = nearest.best && nearest.distance <= 1;
-        *r->ok = fail(r->error, "%s%s is missing%s%s", r->prefix, key, typo ? "; is it the key spelt " : "", typo ? nearest.best : "");
+        *r->ok = fail(r->error, "%s%s is missing%s%s", r->prefix, key, typo ? "; is it the key spelt " : "",
+                      typo ? nearest.best : "");
     }
     json_object_del(r->object, key);
     return value;
@@ -41,7 +44,9 @@ static int64_t whole(const reader *r, const char *key, const json_t *value, int6
         number <= (double)high && number == (double)(int64_t)number)
         return (int64_t)number;
     char problem[96];
-    snprintf(problem, sizeof problem, high == 1 ? "must be true or false" : "must be a whole number from %lld to %lld", (long long)low, (long long)high);
+    snprintf(problem, sizeof problem,
+             high == 1 ? "must be true or false" : "must be a whole number from %lld to %lld", (long long)low,
+             (long long)high);
     refuse(r, key, problem);
     return 0;
 }
@@ -125,7 +130,8 @@ static ascsim_fmatrix take_fmatrix(const reader *r) {
 }
 
 static ascsim_window take_window(const reader *r) {
-    static const char *const keys[] = {"filterW", "filterH", "strideW", "strideH", "dilationFilterW", "dilationFilterH"};
+    static const char *const keys[] = {"filterW", "filterH",         "strideW",
+                                       "strideH", "dilationFilterW", "dilationFilterH"};
     uint32_t n[COUNT_OF(keys)];
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         n[i] = take_number(r, keys[i], UINT8_MAX);
@@ -192,7 +198,8 @@ bool conform_vector_parse(const char *text, size_t size, conform_vector *v, ascs
     reader top = {json_loadb(text, size, JSON_REJECT_DUPLICATES, &syntax), "", &ok, error};
     if (!json_is_object(top.object)) {
         json_decref(top.object);
-        return fail(error, "not one JSON object on one line%s%s", top.object ? "" : ": ", top.object ? "" : syntax.text);
+        return fail(error, "not one JSON object on one line%s%s", top.object ? "" : ": ",
+                    top.object ? "" : syntax.text);
     }
     v->v1 = take_choice(&top, "api", "load3d_v2", "load3d_v1");
     v->name = take_text(&top, "name");

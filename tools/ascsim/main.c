@@ -8,7 +8,7 @@ static const cli_command *const commands[] = {COMMANDS};
 static void print_usage(FILE *out) {
     fputs("usage: ascsim COMMAND [OPTIONS] ...\n\nSimulates Ascend C kernels on a CPU or GPU.\n\n", out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-            fprintf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
     fputs(
         "\n`ascsim COMMAND --help` lists a command's options; `ascsim --version` prints the version.\n"
         "Exit status: 0 clean; 1 a wrong result, failed program or error diagnostic; 2 bad usage or input.\n",

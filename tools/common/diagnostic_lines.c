@@ -5,8 +5,10 @@
 #include <string.h>
 
 static bool parse(const char *start, size_t length, diagnostic_line *found) {
-    const char *error = memmem(start, length, ": error: ", 9), *warning = memmem(start, length, ": warning: ", 11);
-    const char *severity = error && (!warning || error < warning) ? error : warning, *bracket = memrchr(start, '[', length);
+    const char *error = memmem(start, length, ": error: ", 9),
+               *warning = memmem(start, length, ": warning: ", 11);
+    const char *severity = error && (!warning || error < warning) ? error : warning,
+               *bracket = memrchr(start, '[', length);
     if (!severity || !bracket || bracket < severity)
         return false;
     size_t rule = strspn(bracket + 1, "abcdefghijklmnopqrstuvwxyz-");
@@ -15,7 +17,8 @@ static bool parse(const char *start, size_t length, diagnostic_line *found) {
         number--;
     *found = (diagnostic_line){start, (int)length, (uint32_t)strtoul(number, NULL, 10), severity == error};
     snprintf(found->rule, sizeof found->rule, "%.*s", (int)rule, bracket + 1);
-    return isalpha((unsigned char)bracket[1]) && bracket[rule + 1] == ']' && bracket + rule + 2 == start + length;
+    return isalpha((unsigned char)bracket[1]) && bracket[rule + 1] == ']' &&
+           bracket + rule + 2 == start + length;
 }
 
 bool diagnostic_line_next(const char **text, diagnostic_line *found) {

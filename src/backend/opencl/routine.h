@@ -10,8 +10,8 @@
 #define MAP_TYPES(PAIR, argument)                                                                            \
     PAIR(argument, HALF, HALF)                                                                               \
     PAIR(argument, FLOAT, FLOAT)                                                                             \
-    PAIR(argument, HALF, FLOAT) PAIR(argument, FLOAT, HALF) PAIR(argument, BFLOAT16, FLOAT)                  \
-        PAIR(argument, FLOAT, BFLOAT16)
+    PAIR(argument, HALF, FLOAT)                                                                              \
+    PAIR(argument, FLOAT, HALF) PAIR(argument, BFLOAT16, FLOAT) PAIR(argument, FLOAT, BFLOAT16)
 #define TUNED_MAP(TUNED, type, result)                                                                       \
     TUNED(map_##type##_##result, map, "#define TYPE ASCSIM_" #type "\n#define RESULT ASCSIM_" #result)
 

@@ -6,7 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_STEPS = 1 << 18, MAX_KEPT_DOWNLOAD = 64 << 20, MAX_KEPT_WRITTEN = 1 << 20, MAX_PICTURES = 4, CHUNK = 1 << 16 };
+enum {
+    MAX_STEPS = 1 << 18,
+    MAX_KEPT_DOWNLOAD = 64 << 20,
+    MAX_KEPT_WRITTEN = 1 << 20,
+    MAX_PICTURES = 4,
+    CHUNK = 1 << 16
+};
 
 typedef struct core_log {
     journal_step *steps;
@@ -62,7 +68,8 @@ static journal_site site_of(ascsim_site at, const char *name) {
     return site;
 }
 
-static void put(journal *j, journal_type type, const void *record, size_t size, const void *data, size_t data_size) {
+static void put(journal *j, journal_type type, const void *record, size_t size, const void *data,
+                size_t data_size) {
     journal_head head = {type, round_up(size + data_size, 8)};
     flockfile(j->file);
     fwrite(&head, sizeof head, 1, j->file);
@@ -79,8 +86,10 @@ static allocation_log *log_of(journal *j, uint64_t address) {
     return a ? &j->allocations[a - j->device->allocations] : NULL;
 }
 
-static void put_memory(journal *j, journal_type type, ascsim_site at, uint64_t address, uint64_t bytes, uint64_t keep) {
-    journal_data record = {site_of(at, NULL), .bytes = bytes, .kept = MIN(bytes, keep), .dtype = log_of(j, address)->dtype};
+static void put_memory(journal *j, journal_type type, ascsim_site at, uint64_t address, uint64_t bytes,
+                       uint64_t keep) {
+    journal_data record = {site_of(at, NULL), .bytes = bytes, .kept = MIN(bytes, keep),
+                           .dtype = log_of(j, address)->dtype};
     uint8_t *data = NEW(uint8_t, record.kept), *chunk = NEW(uint8_t, CHUNK);
     backend *b = j->device->backend;
     for (uint64_t done = 0; done < bytes; done += CHUNK) {
@@ -121,7 +130,8 @@ static void take_region(core *c, const region *r, journal_step *step, FILE *copy
             size_t size = MIN(sizeof chunk, r->run - done);
             if (!mask)
                 break;
-            c->device->backend->read(c->device->backend, c, r->address + loops_offset(&r->loops, r->stride, i) + done, chunk, size);
+            c->device->backend->read(c->device->backend, c,
+                                     r->address + loops_offset(&r->loops, r->stride, i) + done, chunk, size);
             for (size_t byte = 0; r->masked && byte < size; byte++)
                 chunk[byte] *= mask >> byte & 1;
             for (size_t block = 0; block < size; block += BLOCK_BYTES)
@@ -143,7 +153,8 @@ static bool wants_picture(journal *j, const event *e, const uop_img2col *op) {
 }
 
 static void put_picture(journal *j, const event *e, bool focused) {
-    journal_picture picture = {site_of(e->site, e->name), .dtype = e->work.operands[0].dtype, .focused = focused};
+    journal_picture picture = {site_of(e->site, e->name), .dtype = e->work.operands[0].dtype,
+                               .focused = focused};
     size_t count;
     journal_cell *cells = picture_take(e->core, (const uop_img2col *)e->work.op, &picture, &count);
     put(j, JOURNAL_PICTURE, &picture, sizeof picture, cells, count * sizeof *cells);
@@ -174,8 +185,10 @@ static void on_work(journal *j, const event *e) {
     const uop_img2col *load = e->work.op->kind == UOP_img2col ? (const uop_img2col *)e->work.op : NULL;
     if (focused) {
         fclose(copy);
-        journal_data detail = {site_of(e->site, e->name), .bytes = size, .kept = size, .dtype = dst->dtype, .space = dst->space,
-                               .is_padded = load && load3d_emits_padding(load), .pad = load ? load->pad : 0};
+        journal_data detail = {
+            site_of(e->site, e->name),  .bytes = size,       .kept = size,
+            .dtype = dst->dtype,        .space = dst->space, .is_padded = load && load3d_emits_padding(load),
+            .pad = load ? load->pad : 0};
         put(j, JOURNAL_DETAIL, &detail, sizeof detail, data, size);
         free(data);
     }
@@ -187,7 +200,8 @@ static void on_work(journal *j, const event *e) {
 static void on_empty_load(journal *j, const event *e) {
     journal_step *step = step_for(j, e, e->core->instructions);
     if (step && is_focus(j, step))
-        put(j, JOURNAL_DETAIL, &(journal_data){site_of(e->site, e->name), .dtype = e->load3d->dtype}, sizeof(journal_data), NULL, 0);
+        put(j, JOURNAL_DETAIL, &(journal_data){site_of(e->site, e->name), .dtype = e->load3d->dtype},
+            sizeof(journal_data), NULL, 0);
 }
 
 static void on_launch_end(journal *j, const launch *l) {
@@ -219,7 +233,8 @@ static void notify(observer *self, const event *e) {
     case EVENT_LAUNCH_BEGIN:
         j->launch = launches++;
         j->cores = NEW(core_log, (size_t)e->launch->teams * e->launch->team_size);
-        for (const allocation *a = j->device->allocations; !j->launch && a < j->device->allocations + j->allocation_count; a++)
+        for (const allocation *a = j->device->allocations;
+             !j->launch && a < j->device->allocations + j->allocation_count; a++)
             if (a->bytes && !a->on_chip)
                 put_memory(j, JOURNAL_INPUT, a->site, a->address, a->bytes, 0);
         break;
@@ -251,15 +266,17 @@ static void destroy(observer *self) {
 
 observer_factory journal_observer;
 
-bool journal_observer(ascsim_device *device, const ascsim_options *options, observer **made, ascsim_error *error) {
+bool journal_observer(ascsim_device *device, const ascsim_options *options, observer **made,
+                      ascsim_error *error) {
     if (!*options->journal)
         return true;
     FILE *file = fopen(options->journal, "abe");
     if (!file)
         return fail(error, "%s: cannot write it: %s", options->journal, strerror(errno));
     journal *j = NEW(journal, 1);
-    j->interface = (observer){1u << EVENT_ALLOCATE | 1u << EVENT_HOST_READ | 1u << EVENT_LAUNCH_BEGIN | 1u << EVENT_LAUNCH_END |
-                                  1u << EVENT_BLOCK_BEGIN | 1u << EVENT_SCALAR | 1u << EVENT_LOAD3D | 1u << EVENT_UOP_DONE,
+    j->interface = (observer){1u << EVENT_ALLOCATE | 1u << EVENT_HOST_READ | 1u << EVENT_LAUNCH_BEGIN |
+                                  1u << EVENT_LAUNCH_END | 1u << EVENT_BLOCK_BEGIN | 1u << EVENT_SCALAR |
+                                  1u << EVENT_LOAD3D | 1u << EVENT_UOP_DONE,
                               notify, destroy};
     j->device = device;
     j->file = file;

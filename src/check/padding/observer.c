@@ -15,8 +15,8 @@ typedef struct load {
 /* A value as text, with its bits where they say something more. */
 static ascsim_text describe(ascsim_value value) {
     ascsim_text out;
-    snprintf(out.text, sizeof out.text, value.bits ? "%.30s (%s 0x%" PRIX64 ")" : "%.30s", ascsim_value_text(value).text,
-             ascsim_dtype_name(value.dtype), value.bits);
+    snprintf(out.text, sizeof out.text, value.bits ? "%.30s (%s 0x%" PRIX64 ")" : "%.30s",
+             ascsim_value_text(value).text, ascsim_dtype_name(value.dtype), value.bits);
     return out;
 }
 
@@ -33,8 +33,8 @@ static ascsim_text describe_used(const load *l) {
         return describe(element_of(l, l->pattern, 0));
     ascsim_text out;
     snprintf(out.text, sizeof out.text, "%.12s and %.12s by turns (register 0x%04X)",
-             ascsim_value_text(element_of(l, l->pattern, 0)).text, ascsim_value_text(element_of(l, l->pattern, 1)).text,
-             l->pattern & 0xFFFF);
+             ascsim_value_text(element_of(l, l->pattern, 0)).text,
+             ascsim_value_text(element_of(l, l->pattern, 1)).text, l->pattern & 0xFFFF);
     return out;
 }
 
@@ -48,11 +48,13 @@ static void check_fmatrix(const load *l) {
     if (is_fresh(l->core, fmatrix->origin))
         return;
     bool second = fmatrix == &l->core->isa.load3d.fmatrix[1];
-    finding *f = report(l->core, RULE_FMATRIX_UNSET, l->site,
-                        "Load3D takes its feature map's size from a register that this kernel never set; it holds %u x %u",
-                        (unsigned)(fmatrix->bits >> 16 & 0xFFFF), (unsigned)(fmatrix->bits & 0xFFFF));
+    finding *f = report(
+        l->core, RULE_FMATRIX_UNSET, l->site,
+        "Load3D takes its feature map's size from a register that this kernel never set; it holds %u x %u",
+        (unsigned)(fmatrix->bits >> 16 & 0xFFFF), (unsigned)(fmatrix->bits & 0xFFFF));
     note_earlier_kernel(f, fmatrix->origin);
-    finding_help(f, second ? "call SetFmatrix with FMATRIX_RIGHT first: fMatrixCtrl reads the second register, which isSetFMatrix never writes"
+    finding_help(f, second ? "call SetFmatrix with FMATRIX_RIGHT first: fMatrixCtrl reads the second "
+                             "register, which isSetFMatrix never writes"
                            : "call SetFmatrix first, or load with isSetFMatrix true");
 }
 
@@ -63,12 +65,14 @@ static void check_repeat(const load *l) {
     unsigned times = repeat->bits >> 16 & 0xFF;
     finding *f = NULL;
     if (l->core->profile->repeat_has_dst_stride) {
-        f = report(l->core, RULE_REPEAT_UNSET, l->site, "on %s Load3D needs a repeat setting, and this kernel made none for it; %s",
+        f = report(l->core, RULE_REPEAT_UNSET, l->site,
+                   "on %s Load3D needs a repeat setting, and this kernel made none for it; %s",
                    l->core->profile->id, times ? "it uses a leftover" : "it loads nothing");
         finding_help(f, "call SetLoadDataRepeat({0, 1, 0}) before LoadData with LoadData3DParamsV2, or "
                         "SetLoadDataRepeatWithStride before the other forms");
     } else if (times != 1) {
-        f = report(l->core, RULE_STALE_STATE, l->site, "Load3D repeats %u times, by a setting that this kernel never made", times);
+        f = report(l->core, RULE_STALE_STATE, l->site,
+                   "Load3D repeats %u times, by a setting that this kernel never made", times);
         finding_help(f, "call SetLoadDataRepeat({0, 1, 0}) first; InitSocState does not reset it");
     }
     note_earlier_kernel(f, repeat->origin);
@@ -78,7 +82,9 @@ static void check_boundary(const load *l) {
     const load3d_register *boundary = l->facts->boundary;
     if (!boundary->bits || is_fresh(l->core, boundary->origin))
         return;
-    finding *f = report(l->core, RULE_STALE_STATE, l->site, "Load3D wraps at a boundary of %" PRIu64 " that this kernel never set", boundary->bits);
+    finding *f =
+        report(l->core, RULE_STALE_STATE, l->site,
+               "Load3D wraps at a boundary of %" PRIu64 " that this kernel never set", boundary->bits);
     note_earlier_kernel(f, boundary->origin);
     finding_help(f, "call SetLoadDataBoundary(0) first");
 }
@@ -88,30 +94,38 @@ static bool is_unset(const load *l) {
 }
 
 static void report_unset(const load *l) {
-    finding *f = report(l->core, RULE_PAD_UNSET, l->site, "Load3D pads from a register that this kernel never set; here it holds %s",
+    finding *f = report(l->core, RULE_PAD_UNSET, l->site,
+                        "Load3D pads from a register that this kernel never set; here it holds %s",
                         describe_used(l).text);
     note_earlier_kernel(f, l->pad->origin);
     if (!l->core->profile->init_resets_padding)
-        finding_note(f, NO_SITE, "on %s InitSocState and TPipe leave it alone (profile field load3d.init_resets_padding)", l->core->profile->id);
-    finding_help(f, "call SetLoadDataPaddingValue first, or load with isSetPadding true to use params.padValue");
+        finding_note(f, NO_SITE,
+                     "on %s InitSocState and TPipe leave it alone (profile field load3d.init_resets_padding)",
+                     l->core->profile->id);
+    finding_help(f,
+                 "call SetLoadDataPaddingValue first, or load with isSetPadding true to use params.padValue");
 }
 
 static bool is_overridden(const load *l) {
     const pad_write *lost = &l->facts->padding->lost;
     return is_fresh(l->core, lost->origin) && pad_pattern(lost->bits, l->bits) != l->pattern &&
-           (lost->writer != PAD_BY_SETTER || ascsim_value_number(lost->asked) != ascsim_value_number(l->pad->asked));
+           (lost->writer != PAD_BY_SETTER ||
+            ascsim_value_number(lost->asked) != ascsim_value_number(l->pad->asked));
 }
 
 static void report_overridden(const load *l) {
     const pad_write *lost = &l->facts->padding->lost;
     ascsim_value meant = lost->writer == PAD_BY_SETTER ? lost->asked : element_of(l, (uint32_t)lost->bits, 0);
-    finding *f = report(l->core, RULE_PAD_OVERRIDDEN, l->site, "Load3D pads with %s from params.padValue, not with the %s that was set",
+    finding *f = report(l->core, RULE_PAD_OVERRIDDEN, l->site,
+                        "Load3D pads with %s from params.padValue, not with the %s that was set",
                         describe_used(l).text, describe(meant).text);
     finding_note(f, lost->origin.site, "%s is set here, and never used", describe(meant).text);
     finding_note(f, l->pad->origin.site, "this load writes its padValue over it");
     if (l->core->profile->is_set_padding_reversed)
         return;
-    finding_note(f, NO_SITE, "isSetPadding true, the default, means params.padValue; copies of the vendor's page from before July 2026 say the reverse");
+    finding_note(f, NO_SITE,
+                 "isSetPadding true, the default, means params.padValue; copies of the vendor's page from "
+                 "before July 2026 say the reverse");
     finding_help(f, "load with isSetPadding false, or put the value in params.padValue");
 }
 
@@ -133,14 +147,17 @@ static bool is_mistyped(const load *l) {
     ascsim_value asked = l->pad->asked;
     if (l->pad->writer != PAD_BY_SETTER || asked.dtype == l->facts->dtype || !asked.bits)
         return false;
-    return !is_bit_pattern(l) && !(lanes_agree(l) && ascsim_value_number(asked) == ascsim_value_number(element_of(l, l->pattern, 0)));
+    return !is_bit_pattern(l) && !(lanes_agree(l) && ascsim_value_number(asked) ==
+                                                         ascsim_value_number(element_of(l, l->pattern, 0)));
 }
 
 static void report_mistyped(const load *l) {
     const char *data = ascsim_dtype_name(l->facts->dtype);
-    finding *f = report(l->core, RULE_PAD_TYPE_MISMATCH, l->site, "Load3D pads %s data with %s, but the value set was %s", data,
-                        describe_used(l).text, describe(l->pad->asked).text);
-    finding_note(f, l->pad->origin.site, "SetLoadDataPaddingValue stores the bits of its argument here, and converts nothing");
+    finding *f = report(l->core, RULE_PAD_TYPE_MISMATCH, l->site,
+                        "Load3D pads %s data with %s, but the value set was %s", data, describe_used(l).text,
+                        describe(l->pad->asked).text);
+    finding_note(f, l->pad->origin.site,
+                 "SetLoadDataPaddingValue stores the bits of its argument here, and converts nothing");
     finding_help(f, "cast the argument to %s", data);
 }
 
@@ -159,17 +176,22 @@ static bool is_lossy(const load *l) {
 
 static void report_lossy(const load *l) {
     ascsim_value meant = meant_value(l);
-    finding *f = report(l->core, RULE_PAD_LOSSY, l->site, "Load3D pads with %s, not %s: the product loses bits of this pad value",
+    finding *f = report(l->core, RULE_PAD_LOSSY, l->site,
+                        "Load3D pads with %s, not %s: the product loses bits of this pad value",
                         describe_used(l).text, describe(meant).text);
     const char *field = pad_field_for(l->pad->asked.dtype);
     finding_note(f, l->pad->origin.site, "%s stores 0x%" PRIX64 " here (profile field %s is %s)",
-                 l->pad->writer == PAD_BY_SETTER ? "SetLoadDataPaddingValue" : "params.padValue", l->pad->bits,
-                 field ? field : "load3d.pad_byte", ascsim_profile_text(l->core->profile, field ? field : "load3d.pad_byte"));
+                 l->pad->writer == PAD_BY_SETTER ? "SetLoadDataPaddingValue" : "params.padValue",
+                 l->pad->bits, field ? field : "load3d.pad_byte",
+                 ascsim_profile_text(l->core->profile, field ? field : "load3d.pad_byte"));
     if (l->bits == 32)
-        finding_help(f, "write the register with asc_set_l13d_padding(uint64_t{0x%X}), and load with isSetPadding false",
-                     ascsim_pad_register_for(meant));
+        finding_help(
+            f,
+            "write the register with asc_set_l13d_padding(uint64_t{0x%X}), and load with isSetPadding false",
+            ascsim_pad_register_for(meant));
     else
-        finding_help(f, "call SetLoadDataPaddingValue(uint8_t{0x%X}), and load with isSetPadding false", ascsim_pad_register_for(meant) & 0xFF);
+        finding_help(f, "call SetLoadDataPaddingValue(uint8_t{0x%X}), and load with isSetPadding false",
+                     ascsim_pad_register_for(meant) & 0xFF);
 }
 
 static bool is_uneven(const load *l) {
@@ -177,7 +199,9 @@ static bool is_uneven(const load *l) {
 }
 
 static void report_uneven(const load *l) {
-    finding *f = report(l->core, RULE_UNDOCUMENTED, l->site, "the lanes of the pad register differ, so Load3D pads with %s", describe_used(l).text);
+    finding *f =
+        report(l->core, RULE_UNDOCUMENTED, l->site,
+               "the lanes of the pad register differ, so Load3D pads with %s", describe_used(l).text);
     finding_note(f, l->pad->origin.site, "the register is set here");
     finding_help(f, "repeat the value through bits 15:0");
 }
@@ -215,7 +239,8 @@ static void destroy(observer *self) {
 
 observer_factory padding_observer;
 
-bool padding_observer(ascsim_device *device, const ascsim_options *options, observer **made, ascsim_error *error) {
+bool padding_observer(ascsim_device *device, const ascsim_options *options, observer **made,
+                      ascsim_error *error) {
     (void)options, (void)error;
     static observer stateless = {1u << EVENT_LOAD3D, notify, destroy};
     *made = device->checks ? &stateless : NULL;

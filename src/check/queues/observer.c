@@ -17,7 +17,8 @@ static void destroy(observer *self) {
 
 observer_factory queues_observer;
 
-bool queues_observer(ascsim_device *device, const ascsim_options *options, observer **made, ascsim_error *error) {
+bool queues_observer(ascsim_device *device, const ascsim_options *options, observer **made,
+                     ascsim_error *error) {
     (void)options, (void)error;
     static observer stateless = {1u << EVENT_UOP, notify, destroy};
     *made = device->checks ? &stateless : NULL;

@@ -7,7 +7,9 @@
 
 #include <ascsim/load3d.h>
 
-enum { REPEAT_ONCE = 0x10000 };
+enum {
+    REPEAT_ONCE = 0x10000
+};
 
 /* The registers that a load reads. */
 struct load3d_facts {
@@ -34,10 +36,12 @@ bool load3d_emits_padding(const uop_img2col *op);
 const char *pad_field_for(ascsim_dtype dtype);
 
 /* The steps that v1 and v2 share. */
-bool load3d_begin(instruction *in, ascsim_site at, const char *name, api_id api, ascsim_tensor dst, ascsim_tensor src);
+bool load3d_begin(instruction *in, ascsim_site at, const char *name, api_id api, ascsim_tensor dst,
+                  ascsim_tensor src);
 load3d_facts load3d_registers(const instruction *in, ascsim_dtype dtype, bool second);
-void load3d_geometry(const instruction *in, uop_img2col *op, const load3d_facts *facts, const ascsim_window *window);
-void load3d_finish(const instruction *in, uop_img2col *op, load3d_facts *facts, ascsim_tensor dst, ascsim_tensor src,
-                   uint32_t boundary_unit);
+void load3d_geometry(const instruction *in, uop_img2col *op, const load3d_facts *facts,
+                     const ascsim_window *window);
+void load3d_finish(const instruction *in, uop_img2col *op, load3d_facts *facts, ascsim_tensor dst,
+                   ascsim_tensor src, uint32_t boundary_unit);
 
 #endif

@@ -28,7 +28,8 @@ static load3d_state *begin_setter(instruction *in, ascsim_site at, const char *n
 
 static void require_second(const instruction *in, bool second, bool present, const char *which) {
     if (second && !present)
-        isa_fault(in, RULE_UNSUPPORTED_API, "%s: %s has no second %s register", in->name, in->core->profile->id, which);
+        isa_fault(in, RULE_UNSUPPORTED_API, "%s: %s has no second %s register", in->name,
+                  in->core->profile->id, which);
 }
 
 const char *pad_field_for(ascsim_dtype dtype) {
@@ -43,7 +44,9 @@ static uint32_t stored_pad_bits(const ascsim_profile *profile, ascsim_value valu
     if (bits == 16)
         return raw;
     if (bits == 32)
-        return profile->pad_word == PAD_WORD_ALL ? raw : profile->pad_word == PAD_WORD_LOW_16 ? raw & 0xFFFF : 0;
+        return profile->pad_word == PAD_WORD_ALL      ? raw
+               : profile->pad_word == PAD_WORD_LOW_16 ? raw & 0xFFFF
+                                                      : 0;
     uint32_t widened = ascsim_dtype_is_signed(value.dtype) ? (uint32_t)sign_extend(raw, bits) : raw;
     switch (profile->pad_byte) {
     case PAD_BYTE_REPLICATE:
@@ -72,8 +75,8 @@ void ascsim_set_load_data_padding_value(ascsim_site at, ascsim_value value) {
         isa_require_types(&in, ascsim_dtype_bits(value.dtype) ? value.dtype : ASCSIM_NO_TYPE);
     else if (!api_accepts(&profile->apis[in.api], value.dtype))
         report(in.core, RULE_UNLISTED_API, at,
-               "SetLoadDataPaddingValue on %s does not list %s, though zero is stored correctly; it takes %s", profile->id,
-               ascsim_dtype_name(value.dtype), profile->apis[in.api].text);
+               "SetLoadDataPaddingValue on %s does not list %s, though zero is stored correctly; it takes %s",
+               profile->id, ascsim_dtype_name(value.dtype), profile->apis[in.api].text);
     state->padding[0] = (pad_register){.current = typed_pad_write(&in, PAD_BY_SETTER, value)};
 }
 
@@ -87,8 +90,10 @@ void ascsim_set_pad_register(ascsim_site at, uint64_t bits, bool second) {
 static uint64_t pack_fmatrix(const instruction *in, const ascsim_fmatrix *f) {
     isa_require_range(in, "l1H", f->height, 0, INT16_MAX);
     isa_require_range(in, "l1W", f->width, 0, INT16_MAX);
-    isa_require_range(in, "an entry of padList", MAX(MAX(f->left, f->right), MAX(f->top, f->bottom)), 0, UINT8_MAX);
-    return f->width | f->height << 16 | (uint64_t)(f->left | f->right << 8 | f->top << 16 | f->bottom << 24) << 32;
+    isa_require_range(in, "an entry of padList", MAX(MAX(f->left, f->right), MAX(f->top, f->bottom)), 0,
+                      UINT8_MAX);
+    return f->width | f->height << 16 |
+           (uint64_t)(f->left | f->right << 8 | f->top << 16 | f->bottom << 24) << 32;
 }
 
 static void write_fmatrix(const instruction *in, uint64_t bits, bool second) {
@@ -101,8 +106,9 @@ void ascsim_set_fmatrix(ascsim_site at, ascsim_fmatrix fmatrix, bool second) {
     begin_setter(&in, at, "SetFmatrix", API_SetFmatrix);
     write_fmatrix(&in, pack_fmatrix(&in, &fmatrix), second);
     if (!fmatrix.height || !fmatrix.width)
-        report(in.core, RULE_PARAM_RANGE, at, "SetFmatrix: l1H and l1W start at 1; with %u x %u, loads move nothing",
-               fmatrix.height, fmatrix.width);
+        report(in.core, RULE_PARAM_RANGE, at,
+               "SetFmatrix: l1H and l1W start at 1; with %u x %u, loads move nothing", fmatrix.height,
+               fmatrix.width);
 }
 
 void ascsim_set_fmatrix_bit_mode(ascsim_site at, uint64_t bits, bool second) {
@@ -135,18 +141,22 @@ static load3d_register pack_repeat(const instruction *in, ascsim_load3d_repeat r
     isa_require_range(in, "repeatTime", repeat.times, 0, UINT8_MAX);
     isa_require_range(in, "repeatMode", repeat.mode, 0, 1);
     isa_require_range(in, "dstStride", dst_stride, 0, UINT16_MAX);
-    return (load3d_register){repeat.stride | repeat.times << 16 | repeat.mode << 24 | (uint64_t)dst_stride << 32, written_by(in)};
+    return (load3d_register){
+        repeat.stride | repeat.times << 16 | repeat.mode << 24 | (uint64_t)dst_stride << 32, written_by(in)};
 }
 
 void ascsim_set_load_data_repeat(ascsim_site at, ascsim_load3d_repeat repeat) {
     instruction in;
     load3d_state *state = begin_setter(&in, at, "SetLoadDataRepeat", API_SetLoadDataRepeat);
-    *(in.core->profile->repeat_has_dst_stride ? &state->repeat_copy : &state->repeat[0]) = pack_repeat(&in, repeat, 0);
+    *(in.core->profile->repeat_has_dst_stride ? &state->repeat_copy : &state->repeat[0]) =
+        pack_repeat(&in, repeat, 0);
 }
 
-void ascsim_set_load_data_repeat_with_stride(ascsim_site at, ascsim_load3d_repeat repeat, uint32_t dst_stride) {
+void ascsim_set_load_data_repeat_with_stride(ascsim_site at, ascsim_load3d_repeat repeat,
+                                             uint32_t dst_stride) {
     instruction in;
-    load3d_state *state = begin_setter(&in, at, "SetLoadDataRepeatWithStride", API_SetLoadDataRepeatWithStride);
+    load3d_state *state =
+        begin_setter(&in, at, "SetLoadDataRepeatWithStride", API_SetLoadDataRepeatWithStride);
     state->repeat[0] = pack_repeat(&in, repeat, dst_stride);
 }
 
@@ -161,6 +171,8 @@ void ascsim_set_load_data_boundary(ascsim_site at, uint32_t boundary) {
     instruction in;
     load3d_state *state = begin_setter(&in, at, "SetLoadDataBoundary", API_SetLoadDataBoundary);
     if (boundary && boundary < 1024)
-        report(in.core, RULE_PARAM_RANGE, at, "SetLoadDataBoundary: the result of a boundary of %u is undefined; use 0, or 1024 and up", boundary);
+        report(in.core, RULE_PARAM_RANGE, at,
+               "SetLoadDataBoundary: the result of a boundary of %u is undefined; use 0, or 1024 and up",
+               boundary);
     state->boundary = (load3d_register){boundary, written_by(&in)};
 }

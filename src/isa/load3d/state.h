@@ -9,7 +9,13 @@ typedef struct load3d_register {
     register_origin origin;
 } load3d_register;
 
-typedef enum pad_writer { PAD_BY_NOBODY, PAD_BY_RESET, PAD_BY_SETTER, PAD_BY_PARAMS, PAD_BY_RAW_WRITE } pad_writer;
+typedef enum pad_writer {
+    PAD_BY_NOBODY,
+    PAD_BY_RESET,
+    PAD_BY_SETTER,
+    PAD_BY_PARAMS,
+    PAD_BY_RAW_WRITE
+} pad_writer;
 
 /* One write of the pad register. */
 typedef struct pad_write {

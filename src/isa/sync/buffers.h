@@ -10,7 +10,8 @@ static inline buffer_slot *slot_of(const core *c, ascsim_tensor tensor) {
     return index < c->isa.sync.slot_count ? &c->isa.sync.slots[index] : NULL;
 }
 
-/* Takes `count` buffers of `bytes` each from the pool. They are neighbours in the table; returns the first. */
+/* Takes `count` buffers of `bytes` each from the pool. They are neighbours in the table; returns the first.
+ */
 buffer_slot *pool_take(const instruction *in, ascsim_pool *pool, ascsim_route route, int64_t count,
                        int64_t bytes);
 

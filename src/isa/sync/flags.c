@@ -76,7 +76,8 @@ static void explain_wait(const core *c, const pipe_step *wait, finding *f) {
             finding_note(f, set->site, "this would set it, but pipe %s never gets that far", setter);
             break;
         }
-    finding_help(f, "put SetFlag<HardEvent::%s>(%u) before it on every path; a loop needs one before it starts",
+    finding_help(f,
+                 "put SetFlag<HardEvent::%s>(%u) before it on every path; a loop needs one before it starts",
                  kind.text, wait->id);
 }
 
@@ -125,7 +126,8 @@ static bool begin_pair(instruction *in, ascsim_site at, const char *name, api_id
 
 static bool begin_flag(instruction *in, ascsim_site at, const char *name, api_id api, ascsim_pipe from,
                        ascsim_pipe to, int64_t id) {
-    if (!begin_pair(in, at, name, api, from, to) || pipes_ignore(in->core, from) || pipes_ignore(in->core, to))
+    if (!begin_pair(in, at, name, api, from, to) || pipes_ignore(in->core, from) ||
+        pipes_ignore(in->core, to))
         return false;
     isa_require_range(in, "eventID", id, 0, in->core->profile->event_ids - 1);
     return true;
@@ -169,8 +171,9 @@ static int lowest_event_id(ascsim_site at, const char *name, ascsim_pipe from, a
     flag_pair *pair = flag_pair_of(in.core, from, to);
     uint32_t id = (uint32_t)__builtin_ctzll(~pair->reserved);
     if (id >= in.core->profile->event_ids)
-        isa_fault(&in, RULE_PARAM_RANGE, "%s: all %u event ids of %s are taken; ReleaseEventID gives one back",
-                  name, in.core->profile->event_ids, event_name(from, to).text);
+        isa_fault(&in, RULE_PARAM_RANGE,
+                  "%s: all %u event ids of %s are taken; ReleaseEventID gives one back", name,
+                  in.core->profile->event_ids, event_name(from, to).text);
     pair->reserved |= (uint64_t)reserve << id;
     return (int)id;
 }

@@ -42,8 +42,8 @@ void ascsim_mutex_lock(ascsim_site at, ascsim_pipe pipe, int64_t id, bool any_id
         return;
     if (m->tickets == m->unlocks_issued)
         m->locked_at = at;
-    pipes_submit(in.core, &(pipe_step){run_lock, at, in.name, pipe, .id = (uint32_t)id, .ticket = m->tickets++,
-                                       .explain = explain_lock});
+    pipes_submit(in.core, &(pipe_step){run_lock, at, in.name, pipe, .id = (uint32_t)id,
+                                       .ticket = m->tickets++, .explain = explain_lock});
 }
 
 void ascsim_mutex_unlock(ascsim_site at, ascsim_pipe pipe, int64_t id, bool any_id) {

@@ -140,10 +140,10 @@ void pipes_require_one(const instruction *in, ascsim_pipe pipe) {
 }
 
 bool pipes_ignore(const core *c, ascsim_pipe pipe) {
-    static const uint8_t lacking[] = {
-        [ASCSIM_CORE_CUBE] = 1 << ASCSIM_PIPE_V | 1 << ASCSIM_PIPE_MTE3,
-        [ASCSIM_CORE_VECTOR] = 1 << ASCSIM_PIPE_M | 1 << ASCSIM_PIPE_MTE1 | 1 << ASCSIM_PIPE_FIX,
-        [ASCSIM_CORE_BOTH] = 0};
+    static const uint8_t lacking[] = {[ASCSIM_CORE_CUBE] = 1 << ASCSIM_PIPE_V | 1 << ASCSIM_PIPE_MTE3,
+                                      [ASCSIM_CORE_VECTOR] =
+                                          1 << ASCSIM_PIPE_M | 1 << ASCSIM_PIPE_MTE1 | 1 << ASCSIM_PIPE_FIX,
+                                      [ASCSIM_CORE_BOTH] = 0};
     return c->profile->drops_foreign_events && lacking[c->kind] >> pipe & 1;
 }
 

@@ -167,7 +167,9 @@ buffer_slot *pool_take(const instruction *in, ascsim_pool *pool, ascsim_route ro
     buffer_slot *slots = in->core->isa.sync.slots + first;
     for (int64_t i = 0; i < count; i++) {
         slots[i] = (buffer_slot){
-            .tensor = on_chip ? ascsim_local_tensor(in->site, space, address + each * (uint64_t)i, ASCSIM_UINT8, each) : (ascsim_tensor){.dtype = ASCSIM_UINT8, .space = ASCSIM_UB},
+            .tensor = on_chip ? ascsim_local_tensor(in->site, space, address + each * (uint64_t)i,
+                                                    ASCSIM_UINT8, each)
+                              : (ascsim_tensor){.dtype = ASCSIM_UINT8, .space = ASCSIM_UB},
             .changed_at = in->site,
             .pool = pool->serial,
             .tag = -1};

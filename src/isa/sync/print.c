@@ -45,7 +45,9 @@ static void print_argument(FILE *out, char *spec, char letter, ascsim_value valu
 
 /* Prints the conversion that starts at `percent`, or its own text if it is none. Returns what follows it. */
 static const char *print_conversion(FILE *out, const char *percent, argument_list *arguments) {
-    enum { MAX_SPEC = 24 };
+    enum {
+        MAX_SPEC = 24
+    };
     char spec[2 * MAX_SPEC] = "%";
     size_t used = 1;
     const char *p = percent + 1;
@@ -120,8 +122,8 @@ static uint32_t boundaries(uint64_t index, const uint32_t *shape, uint32_t dims)
     return count;
 }
 
-static void print_elements(FILE *out, const void *data, ascsim_dtype dtype, uint32_t count, const uint32_t *shape,
-                           uint32_t dims, uint64_t total) {
+static void print_elements(FILE *out, const void *data, ascsim_dtype dtype, uint32_t count,
+                           const uint32_t *shape, uint32_t dims, uint64_t total) {
     for (uint64_t i = 0; i < total; i++) {
         for (uint32_t open = boundaries(i, shape, dims); open > 0; open--)
             fputc('[', out);

@@ -138,7 +138,8 @@ void buffers_report_leftovers(core *c, uint32_t pool) {
         if (slot->state != ASCSIM_BUFFER_ENQUEUED || !slot->pool || (pool && slot->pool != pool) ||
             !takes_event_id(c, slot))
             continue;
-        finding *f = report(c, RULE_QUEUE_MISUSE, slot->changed_at, "this tensor is enqueued but never dequeued");
+        finding *f =
+            report(c, RULE_QUEUE_MISUSE, slot->changed_at, "this tensor is enqueued but never dequeued");
         finding_note(f, NO_SITE, "its flag stays set, so a later wait on this core would not wait");
         finding_help(f, "match each EnQue with a DeQue");
     }
@@ -170,7 +171,8 @@ static inline buffer_slot *slots_of(core *c, ascsim_site at, const char *name, c
     const sync_state *s = &c->isa.sync;
     if (UNLIKELY(!queue->serial || (size_t)queue->first + queue->count > s->slot_count ||
                  s->slots[queue->first].queue != queue->serial))
-        misuse(c, at, name, "the queue has no buffers", "call InitBuffer for it first, and again after a Reset");
+        misuse(c, at, name, "the queue has no buffers",
+               "call InitBuffer for it first, and again after a Reset");
     return s->slots + queue->first;
 }
 
@@ -188,7 +190,7 @@ static inline buffer_slot *slot_for(core *c, ascsim_site at, const char *name, c
 }
 
 static __attribute__((cold)) void out_of_turn(core *c, ascsim_site at, const char *name,
-                                                  const buffer_slot *slot) {
+                                              const buffer_slot *slot) {
     static const char *const states[] = {"is already free", "is not enqueued", "is still in the queue",
                                          "is already dequeued"};
     finding *f = report(c, RULE_QUEUE_MISUSE, at, "%s: the tensor %s", name, states[slot->state]);
@@ -236,7 +238,8 @@ ascsim_tensor ascsim_alloc_tensor(ascsim_site at, ascsim_queue *queue, ascsim_dt
     core_abort(c);
 }
 
-static inline void enque(core *c, ascsim_site at, ascsim_queue *queue, ascsim_tensor tensor, pipe_pair pipes) {
+static inline void enque(core *c, ascsim_site at, ascsim_queue *queue, ascsim_tensor tensor,
+                         pipe_pair pipes) {
     buffer_slot *slot = slot_for(c, at, "EnQue", queue, tensor);
     if (UNLIKELY(queue->depth && queue->waiting == queue->depth))
         misuse(c, at, "EnQue", "the queue is full", "call DeQue first, or give the TQue a greater depth");

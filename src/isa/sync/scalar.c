@@ -98,8 +98,8 @@ void *ascsim_loan_begin(ascsim_site at, ascsim_loan *loan, ascsim_tensor tensor,
     instruction in;
     begin(&in, at, "operator()", tensor);
     uint64_t previous = in.core->last_global;
-    isa_check_bounds(&in, &tensor, device_address(in.core->device, tensor.data), (byte_span){0, (int64_t)bytes},
-                     ACCESS_READ);
+    isa_check_bounds(&in, &tensor, device_address(in.core->device, tensor.data),
+                     (byte_span){0, (int64_t)bytes}, ACCESS_READ);
     poll(&in, tensor, tensor.data, bytes, previous, ENTRY_FRAME);
     *loan = (ascsim_loan){at, tensor, bytes, fingerprint(tensor.data, bytes)};
     return tensor.data;
@@ -119,7 +119,8 @@ void ascsim_loan_end(const ascsim_loan *loan) {
 ascsim_value ascsim_read_uncached(ascsim_site at, const void *memory, ascsim_dtype dtype) {
     ascsim_value value = {dtype, 0};
     ascsim_tensor tensor = ascsim_global_tensor(memory, dtype);
-    load(at, "ReadGmByPassDCache", tensor, &value.bits, element_bytes(tensor), SCALAR_BYPASSES_CACHE, ENTRY_FRAME);
+    load(at, "ReadGmByPassDCache", tensor, &value.bits, element_bytes(tensor), SCALAR_BYPASSES_CACHE,
+         ENTRY_FRAME);
     return value;
 }
 
@@ -141,7 +142,8 @@ void ascsim_clean_cache(ascsim_site at, const void *memory, bool whole) {
                .memory = {whole ? 0 : line, whole ? 0 : CACHE_LINE_BYTES});
     if (global)
         c->device->backend->read(c->device->backend, c, line, contents, sizeof contents);
-    core_poll(c, &(poll_read){at, address, fingerprint(contents, sizeof contents), c->last_global, ENTRY_FRAME});
+    core_poll(c,
+              &(poll_read){at, address, fingerprint(contents, sizeof contents), c->last_global, ENTRY_FRAME});
 }
 
 typedef struct atomic_update {
@@ -211,7 +213,8 @@ ascsim_value ascsim_atomic_update(ascsim_site at, ascsim_scalar_atomic op, void 
                  {"asc_atomic_and", API_AtomicAdd}, {"asc_atomic_or", API_AtomicAdd},
                  {"asc_atomic_xor", API_AtomicAdd}, {"asc_atomic_inc", API_AtomicAdd},
                  {"asc_atomic_dec", API_AtomicAdd}};
-    atomic_update u = {.op = op, .tensor = ascsim_global_tensor(memory, value.dtype), value, expected, {value.dtype}};
+    atomic_update u = {
+        .op = op, .tensor = ascsim_global_tensor(memory, value.dtype), value, expected, {value.dtype}};
     size_t call = (size_t)op % COUNT_OF(calls);
     isa_begin(&u.in, at, calls[call].name, calls[call].api, ASCSIM_CORE_BOTH, ASCSIM_PIPE_S);
     isa_require_range(&u.in, "the operation", op, 0, COUNT_OF(calls) - 1);

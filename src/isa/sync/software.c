@@ -1,5 +1,5 @@
-/* The barriers that the device builds by polling a workspace in global memory. Here each word of a workspace is a
- * mailbox that the launch keeps, and the memory itself is only checked. */
+/* The barriers that the device builds by polling a workspace in global memory. Here each word of a workspace
+ * is a mailbox that the launch keeps, and the memory itself is only checked. */
 #include "isa/sync/cross_core.h"
 
 enum {
@@ -132,8 +132,8 @@ static bool begin(instruction *in, ascsim_site at, const char *name, api_id api)
 }
 
 /* Returns the workspace's address. */
-static uint64_t require_room(const instruction *in, const char *role, ascsim_tensor tensor, ascsim_space space,
-                             int64_t bytes) {
+static uint64_t require_room(const instruction *in, const char *role, ascsim_tensor tensor,
+                             ascsim_space space, int64_t bytes) {
     isa_require_place(in, role, tensor, space, space == ASCSIM_GM ? 1 : BLOCK_BYTES);
     uint64_t address = device_address(in->core->device, tensor.data);
     isa_check_bounds(in, &tensor, address, (byte_span){0, bytes}, ACCESS_WRITE);
@@ -145,10 +145,11 @@ static void require_zero(const instruction *in, ascsim_tensor word) {
     int32_t value;
     isa_scalar_access(in, word, &value, sizeof value, ACCESS_READ | SCALAR_BYPASSES_CACHE);
     if (value)
-        finding_help(report(in->core, RULE_PARAM_RANGE, in->site,
-                            "%s: gmWorkspace holds %d where it must start as 0, so the device would hang or not wait",
-                            in->name, value),
-                     "clear the workspace before the launch");
+        finding_help(
+            report(in->core, RULE_PARAM_RANGE, in->site,
+                   "%s: gmWorkspace holds %d where it must start as 0, so the device would hang or not wait",
+                   in->name, value),
+            "clear the workspace before the launch");
 }
 
 static int64_t task_count(const core *c, bool vectors_only) {
@@ -188,7 +189,8 @@ void ascsim_ib_set(ascsim_site at, ascsim_tensor global, ascsim_tensor local, in
                    bool vectors_only) {
     instruction in;
     if (begin(&in, at, "IBSet", API_IBSet))
-        post(&in, IB, device_address(in.core->device, ib_word(&in, global, local, block, id, vectors_only).data), 1);
+        post(&in, IB,
+             device_address(in.core->device, ib_word(&in, global, local, block, id, vectors_only).data), 1);
 }
 
 void ascsim_ib_wait(ascsim_site at, ascsim_tensor global, ascsim_tensor local, int32_t block, int32_t id,
@@ -248,8 +250,8 @@ static uint64_t begin_group(instruction *in, ascsim_site at, const char *name,
     isa_require_range(in, "arriveSize", barrier->arrivers, 1, task_count(in->core, false));
     isa_require_range(in, "waitSize", barrier->waiters, 1, task_count(in->core, false));
     isa_require_range(in, "the index", index, 0, (int64_t)count - 1);
-    return require_room(in, "groupWorkspace", ascsim_global_tensor(barrier->workspace, ASCSIM_UINT8), ASCSIM_GM,
-                        (int64_t)ascsim_group_workspace_bytes(barrier));
+    return require_room(in, "groupWorkspace", ascsim_global_tensor(barrier->workspace, ASCSIM_UINT8),
+                        ASCSIM_GM, (int64_t)ascsim_group_workspace_bytes(barrier));
 }
 
 void ascsim_group_arrive(ascsim_site at, ascsim_group_barrier *barrier, uint32_t index) {
@@ -258,9 +260,11 @@ void ascsim_group_arrive(ascsim_site at, ascsim_group_barrier *barrier, uint32_t
     if (!address)
         return;
     if (barrier->arrivals)
-        collect(&in, (request){GROUP_LEFT, address, GROUP_SLOT_BYTES, barrier->waiters, barrier->arrivals, 0, -1},
+        collect(&in,
+                (request){GROUP_LEFT, address, GROUP_SLOT_BYTES, barrier->waiters, barrier->arrivals, 0, -1},
                 true);
-    barrier->arrivals = post(&in, GROUP_ARRIVED, address + (uint64_t)index * GROUP_SLOT_BYTES, barrier->waiters);
+    barrier->arrivals =
+        post(&in, GROUP_ARRIVED, address + (uint64_t)index * GROUP_SLOT_BYTES, barrier->waiters);
 }
 
 void ascsim_group_wait(ascsim_site at, ascsim_group_barrier *barrier, uint32_t index) {
@@ -268,7 +272,8 @@ void ascsim_group_wait(ascsim_site at, ascsim_group_barrier *barrier, uint32_t i
     uint64_t address = begin_group(&in, at, "GroupBarrier::Wait", barrier, index, barrier->waiters);
     if (!address)
         return;
-    collect(&in, (request){GROUP_ARRIVED, address, GROUP_SLOT_BYTES, barrier->arrivers, barrier->waits + 1, 0, -1},
+    collect(&in,
+            (request){GROUP_ARRIVED, address, GROUP_SLOT_BYTES, barrier->arrivers, barrier->waits + 1, 0, -1},
             true);
     barrier->waits = post(&in, GROUP_LEFT, address + (uint64_t)index * GROUP_SLOT_BYTES, barrier->arrivers);
 }

@@ -21,7 +21,8 @@ void ascsim_set_system_workspace(void *workspace) {
     this_core(NO_SITE)->isa.sync.system_workspace = workspace;
 }
 
-/* The framework always gives one, and kernels return early without it. Any use of the stand-in is reported. */
+/* The framework always gives one, and kernels return early without it. Any use of the stand-in is reported.
+ */
 void *ascsim_system_workspace(void) {
     const core *c = this_core(NO_SITE);
     return c->isa.sync.system_workspace ? c->isa.sync.system_workspace : c->device->memory + PAGE_BYTES;
@@ -46,7 +47,8 @@ static int64_t entry_words(const ascsim_tensor_list *list) {
 }
 
 /* The first word is the byte offset of the pointers. Each tensor's entry follows: a word with the number of
- * dimensions in its low half, then the sizes. The high half is the count in the first entry, or else the index. */
+ * dimensions in its low half, then the sizes. The high half is the count in the first entry, or else the
+ * index. */
 ascsim_tensor_list ascsim_list_open(ascsim_site at, const void *memory) {
     const uint64_t *words = memory;
     int64_t pointers = (int64_t)(word_at(at, words, 0) / sizeof *words % INT32_MAX);

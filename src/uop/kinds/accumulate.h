@@ -41,10 +41,8 @@ static inline void accumulate_run(GLOBAL uint8_t *memory, const uop_accumulate *
     uint64_t elements = op->run * 8 / bits;
     FOR_EACH_LANE (i, loops_total(&op->loops) * elements) {
         uint64_t step = i / elements, index = i - step * elements;
-        GLOBAL uint8_t *dst =
-            memory + op->head.address[0] + loops_offset(&op->loops, op->dst_stride, step);
-        GLOBAL uint8_t *src =
-            memory + op->head.address[1] + loops_offset(&op->loops, op->src_stride, step);
+        GLOBAL uint8_t *dst = memory + op->head.address[0] + loops_offset(&op->loops, op->dst_stride, step);
+        GLOBAL uint8_t *src = memory + op->head.address[1] + loops_offset(&op->loops, op->src_stride, step);
         store_element(dst, bits, index,
                       accumulate_element(op->op, (ascsim_dtype)op->dtype, load_element(dst, bits, index),
                                          load_element(src, bits, index)));

@@ -6,7 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_PRODUCTS = 26 };
+enum {
+    MAX_PRODUCTS = 26
+};
 
 static bool choose_products(comparison *c, char *list, ascsim_error *error) {
     for (size_t i = 0; list ? true : ascsim_product_id(i) != NULL; i++) {
@@ -32,10 +34,16 @@ static bool is_case(const char *path) {
 /* A case runs through `ascsim test`, whose processes write the journal. */
 static void prepare(contender *who, const cli_arguments *arguments) {
     if (is_case(arguments->operands[0])) {
-        WORDS_ADD(&who->command, "/proc/self/exe", "test", "--verbose", "--jobs", "1", "--", arguments->operands[0]);
+        WORDS_ADD(&who->command, "/proc/self/exe", "test", "--verbose", "--jobs", "1", "--",
+                  arguments->operands[0]);
         return;
     }
-    build_request request = {arguments->operands, arguments->operand_count, arguments->compiler_flags, arguments->compiler_flag_count, who->name, true};
+    build_request request = {arguments->operands,
+                             arguments->operand_count,
+                             arguments->compiler_flags,
+                             arguments->compiler_flag_count,
+                             who->name,
+                             true};
     ascsim_error error;
     if (!build_program(&request, &who->program, &error)) {
         who->verdict = VERDICT_NOT_BUILT;
@@ -54,7 +62,8 @@ static contender *choose_reference(const comparison *c) {
     contender *best = NULL, *end = c->contenders + c->contender_count;
     size_t best_score = 0;
     for (contender *who = c->contenders; who < end; who++) {
-        size_t score = (who->run.process.status == 0) * 2 * MAX_PRODUCTS + !who->run.diagnostics.count * MAX_PRODUCTS;
+        size_t score =
+            (who->run.process.status == 0) * 2 * MAX_PRODUCTS + !who->run.diagnostics.count * MAX_PRODUCTS;
         for (const contender *other = c->contenders; who->verdict == VERDICT_SAME && other < end; other++)
             score += other->verdict == VERDICT_SAME && outcomes_agree(&who->run, &other->run);
         if (who->verdict == VERDICT_SAME && score > best_score) {
@@ -87,7 +96,8 @@ static int check_usable(const comparison *c) {
             return EXIT_CLEAN;
     const contender *first = c->contenders;
     fputs(first->verdict == VERDICT_NOT_BUILT ? first->program.log : first->run.process.output, stderr);
-    return cli_error("%s %s on any product", c->subject, first->verdict == VERDICT_NOT_BUILT ? "did not build" : "ran no kernel");
+    return cli_error("%s %s on any product", c->subject,
+                     first->verdict == VERDICT_NOT_BUILT ? "did not build" : "ran no kernel");
 }
 
 /* Products that cannot run the work count against it only if they were asked for by name. */
@@ -142,11 +152,13 @@ static void comparison_free(comparison *c) {
 
 static int compare(const cli_command *self, int argc, char **argv) {
     const char *products = NULL, *html = NULL, *timeout = "600";
-    const cli_option options[] = {{"products", "A,B,...", "the products to compare (default: all nine)", &products},
-                                  {"html", "FILE", "also write a self-contained page, with pictures of the padding", &html},
-                                  {"timeout", "SECONDS", "the limit for each run (default 600)", &timeout},
-                                  {0}};
-    const cli_arguments *arguments = cli_parse(self, argc, argv, options, CLI_RUN_OPTIONS | CLI_COMPILER_FLAGS);
+    const cli_option options[] = {
+        {"products", "A,B,...", "the products to compare (default: all nine)", &products},
+        {"html", "FILE", "also write a self-contained page, with pictures of the padding", &html},
+        {"timeout", "SECONDS", "the limit for each run (default 600)", &timeout},
+        {0}};
+    const cli_arguments *arguments =
+        cli_parse(self, argc, argv, options, CLI_RUN_OPTIONS | CLI_COMPILER_FLAGS);
     if (!arguments->operand_count || (is_case(arguments->operands[0]) && arguments->operand_count > 1))
         return cli_error("compare needs the source files of one program, or one case file");
     char *end;
@@ -166,4 +178,5 @@ static int compare(const cli_command *self, int argc, char **argv) {
     return status;
 }
 
-const cli_command compare_command = {"compare", "[OPTIONS] SOURCE... [-DX -Idir] [-- ARGS], or CASE.yaml", "run the same work on several products, and say what differs", compare};
+const cli_command compare_command = {"compare", "[OPTIONS] SOURCE... [-DX -Idir] [-- ARGS], or CASE.yaml",
+                                     "run the same work on several products, and say what differs", compare};

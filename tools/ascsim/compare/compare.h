@@ -1,4 +1,5 @@
-/* `ascsim compare`: the same work on several products, grouped by result, with the cause of each difference. */
+/* `ascsim compare`: the same work on several products, grouped by result, with the cause of each difference.
+ */
 #ifndef ASCSIM_COMPARE_COMPARE_H
 #define ASCSIM_COMPARE_COMPARE_H
 
@@ -14,12 +15,18 @@ typedef struct outcome {
     const journal_picture **pictures;
     journal_step *steps; /* in order of launch, block and tick */
     size_t input_count, result_count, detail_count, picture_count, step_count;
-    bool downloaded;   /* if not, `results` is what the kernels left in global memory, and printed text counts */
+    bool
+        downloaded; /* if not, `results` is what the kernels left in global memory, and printed text counts */
     words diagnostics; /* the first line of each */
     const char *first_error, *unsupported;
 } outcome;
 
-typedef enum verdict { VERDICT_SAME, VERDICT_DIFFERENT, VERDICT_UNSUPPORTED, VERDICT_NOT_BUILT } verdict;
+typedef enum verdict {
+    VERDICT_SAME,
+    VERDICT_DIFFERENT,
+    VERDICT_UNSUPPORTED,
+    VERDICT_NOT_BUILT
+} verdict;
 
 typedef struct contender {
     const char *name; /* as given */
@@ -54,11 +61,12 @@ typedef struct alteration {
 } alteration;
 
 /* `change` and `focus` may be NULL. A program that cannot start counts as one that failed. */
-void outcome_run(const comparison *c, const contender *who, const alteration *change, const journal_step *focus,
-                 outcome *out);
+void outcome_run(const comparison *c, const contender *who, const alteration *change,
+                 const journal_step *focus, outcome *out);
 void outcome_free(outcome *o);
 bool outcomes_agree(const outcome *a, const outcome *b);
-bool records_agree(const journal_data *const *a, size_t a_count, const journal_data *const *b, size_t b_count);
+bool records_agree(const journal_data *const *a, size_t a_count, const journal_data *const *b,
+                   size_t b_count);
 
 /* Fills in why `g` differs from group 0. */
 void group_explain(const comparison *c, group *g);

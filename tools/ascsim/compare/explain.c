@@ -1,6 +1,6 @@
 /* Finding the cause of a difference by experiment. One product's program is run again with one profile field
- * taken from the other product, until it gives the other's results. The two runs of that one program then line
- * up instruction by instruction. */
+ * taken from the other product, until it gives the other's results. The two runs of that one program then
+ * line up instruction by instruction. */
 #include "ascsim/compare/compare.h"
 
 #include <inttypes.h>
@@ -24,7 +24,8 @@ static int suspicion(const char *key) {
     for (int i = 0; i < (int)COUNT_OF(sections); i++)
         if (strncmp(key, sections[i], strlen(sections[i])) == 0)
             return i;
-    return !strchr(key, '.') || strncmp(key, "compile.", strlen("compile.")) == 0 ? -1 : (int)COUNT_OF(sections);
+    return !strchr(key, '.') || strncmp(key, "compile.", strlen("compile.")) == 0 ? -1
+                                                                                  : (int)COUNT_OF(sections);
 }
 
 /* Looks for a field of `model` that gives `who` its results. Failing that, `partial` lists the fields that
@@ -33,13 +34,16 @@ static bool find_cause(const comparison *c, const contender *who, const contende
                        outcome *altered, words *partial) {
     for (int rank = 0; rank <= suspicion("any.other"); rank++)
         for (size_t i = 0; ascsim_profile_key_help(ascsim_profile_key(i)); i++) {
-            *change = (alteration){ascsim_profile_key(i), ascsim_profile_text(model->profile, ascsim_profile_key(i))};
-            if (suspicion(change->key) != rank || strcmp(change->value, ascsim_profile_text(who->profile, change->key)) == 0)
+            *change = (alteration){ascsim_profile_key(i),
+                                   ascsim_profile_text(model->profile, ascsim_profile_key(i))};
+            if (suspicion(change->key) != rank ||
+                strcmp(change->value, ascsim_profile_text(who->profile, change->key)) == 0)
                 continue;
             outcome_run(c, who, change, NULL, altered);
             if (outcomes_agree(altered, &model->run))
                 return true;
-            bool sound = altered->step_count && !altered->first_error && strncmp(change->key, "cube.l0a", strlen("cube.l0a")) != 0;
+            bool sound = altered->step_count && !altered->first_error &&
+                         strncmp(change->key, "cube.l0a", strlen("cube.l0a")) != 0;
             if (partial && sound && !outcomes_agree(altered, &who->run))
                 words_add(partial, change->key);
             outcome_free(altered);
@@ -72,7 +76,8 @@ static journal_step *sorted_by_site(const outcome *o) {
     return steps;
 }
 
-/* Pairs the nth execution of a line in one run with the nth in the other, and finds the earliest unequal pair. */
+/* Pairs the nth execution of a line in one run with the nth in the other, and finds the earliest unequal
+ * pair. */
 static bool first_divergence(const outcome *a, const outcome *b, journal_step found[2]) {
     journal_step *x = sorted_by_site(a), *y = sorted_by_site(b);
     bool any = false;
@@ -94,7 +99,8 @@ static bool first_divergence(const outcome *a, const outcome *b, journal_step fo
 /* "N of M ... differ", with the first of them; NULL if the kept bytes are equal. */
 static char *describe_data(const journal_data *a, const journal_data *b, const char *const ids[2]) {
     if (a->bytes != b->bytes)
-        return text_format("%" PRIu64 " bytes on %s, but %" PRIu64 " on %s", a->bytes, ids[0], b->bytes, ids[1]);
+        return text_format("%" PRIu64 " bytes on %s, but %" PRIu64 " on %s", a->bytes, ids[0], b->bytes,
+                           ids[1]);
     ascsim_dtype dtype = a->dtype == b->dtype && a->dtype ? a->dtype : ASCSIM_UINT8;
     size_t total = a->kept * 8 / ascsim_dtype_bits(dtype), count = 0, first = 0;
     for (size_t i = 0; i < total; i++)
@@ -102,8 +108,9 @@ static char *describe_data(const journal_data *a, const journal_data *b, const c
             first = i;
     if (!count)
         return NULL;
-    return text_format("%zu of %s%zu %s values differ; number %zu is %s on %s, but %s on %s", count, a->kept < a->bytes ? "the first " : "", total,
-                       ascsim_dtype_name(dtype), first, ascsim_value_text(ascsim_array_get(a + 1, dtype, first)).text, ids[0],
+    return text_format("%zu of %s%zu %s values differ; number %zu is %s on %s, but %s on %s", count,
+                       a->kept < a->bytes ? "the first " : "", total, ascsim_dtype_name(dtype), first,
+                       ascsim_value_text(ascsim_array_get(a + 1, dtype, first)).text, ids[0],
                        ascsim_value_text(ascsim_array_get(b + 1, dtype, first)).text, ids[1]);
 }
 
@@ -111,22 +118,26 @@ static void describe_results(const outcome *a, const outcome *b, const char *con
     for (size_t i = 0; i < MIN(a->result_count, b->result_count); i++)
         if (!records_agree(a->results + i, 1, b->results + i, 1)) {
             char *data = describe_data(a->results[i], b->results[i], ids);
-            words_format(lines, "result: in the memory %s at %s:%d, %s", a->downloaded ? "copied back" : "allocated", a->results[i]->site.file,
+            words_format(lines, "result: in the memory %s at %s:%d, %s",
+                         a->downloaded ? "copied back" : "allocated", a->results[i]->site.file,
                          a->results[i]->site.line, data ? data : "a later part differs");
             free(data);
             return;
         }
     if (a->result_count != b->result_count)
-        words_format(lines, "result: the program gives %zu buffers on %s, but %zu on %s", a->result_count, ids[0], b->result_count, ids[1]);
+        words_format(lines, "result: the program gives %zu buffers on %s, but %zu on %s", a->result_count,
+                     ids[0], b->result_count, ids[1]);
     else
         words_add(lines, "result: the program prints something else");
 }
 
 static ascsim_text pad_text(const journal_data *d) {
-    ascsim_value first = ascsim_array_get(&(uint64_t){d->pad}, d->dtype, 0), second = ascsim_array_get(&(uint64_t){d->pad}, d->dtype, 1);
+    ascsim_value first = ascsim_array_get(&(uint64_t){d->pad}, d->dtype, 0),
+                 second = ascsim_array_get(&(uint64_t){d->pad}, d->dtype, 1);
     ascsim_text text = ascsim_value_text(first);
     if (ascsim_pad_register_for(first) != d->pad)
-        snprintf(text.text, sizeof text.text, "%.20s and %.20s by turns", ascsim_value_text(first).text, ascsim_value_text(second).text);
+        snprintf(text.text, sizeof text.text, "%.20s and %.20s by turns", ascsim_value_text(first).text,
+                 ascsim_value_text(second).text);
     return text;
 }
 
@@ -143,23 +154,29 @@ static void describe_step(const comparison *c, group *g, const side sides[2], co
         char *data = describe_data(a, b, ids);
         if (!data)
             continue;
-        words_format(&g->explanation, "first: %s at %s:%d, in block %u of launch %u", a->site.name, a->site.file, a->site.line, steps[0].block, steps[0].launch + 1);
+        words_format(&g->explanation, "first: %s at %s:%d, in block %u of launch %u", a->site.name,
+                     a->site.file, a->site.line, steps[0].block, steps[0].launch + 1);
         if (a->is_padded && b->is_padded && a->pad != b->pad)
-            words_format(&g->explanation, "values: it pads with %s on %s, but with %s on %s", pad_text(a).text, ids[0], pad_text(b).text, ids[1]);
-        words_format(&g->explanation, "values: in what it writes to %s, %s", ascsim_space_name(a->bytes ? a->space : b->space), data);
+            words_format(&g->explanation, "values: it pads with %s on %s, but with %s on %s",
+                         pad_text(a).text, ids[0], pad_text(b).text, ids[1]);
+        words_format(&g->explanation, "values: in what it writes to %s, %s",
+                     ascsim_space_name(a->bytes ? a->space : b->space), data);
         free(data);
         return;
     }
-    words_add(&g->explanation, "first: an instruction diverged, but did not when run again; is the program repeatable?");
+    words_add(&g->explanation,
+              "first: an instruction diverged, but did not when run again; is the program repeatable?");
 }
 
 static void describe_fields(group *g, const contender *const pair[2]) {
     for (size_t i = 0; i < g->fields.count; i++) {
         const char *key = g->fields.items[i];
-        words_format(&g->explanation, "cause: %s is %s on %s, but %s on %s. %s", key, ascsim_profile_text(pair[0]->profile, key), id_of(pair[0]),
+        words_format(&g->explanation, "cause: %s is %s on %s, but %s on %s. %s", key,
+                     ascsim_profile_text(pair[0]->profile, key), id_of(pair[0]),
                      ascsim_profile_text(pair[1]->profile, key), id_of(pair[1]),
-                     strcmp(key, "compile.arch") == 0 ? "No other field explains it, so look at the code that depends on the architecture."
-                                                      : ascsim_profile_key_help(key));
+                     strcmp(key, "compile.arch") == 0
+                         ? "No other field explains it, so look at the code that depends on the architecture."
+                         : ascsim_profile_key_help(key));
     }
 }
 
@@ -177,7 +194,10 @@ void group_explain(const comparison *c, group *g) {
     const outcome *a = &pair[0]->run, *b = &pair[1]->run;
     describe_results(a, b, ids, &g->explanation);
     if (!is_repeatable(c, pair[1])) {
-        words_format(&g->explanation, "cause: the program is not repeatable: two runs on %s differ too. Give its random inputs a fixed seed.", ids[1]);
+        words_format(&g->explanation,
+                     "cause: the program is not repeatable: two runs on %s differ too. Give its random "
+                     "inputs a fixed seed.",
+                     ids[1]);
         return;
     }
     side sides[2] = {{pair[0], NULL, a}, {pair[1], NULL, b}};
@@ -191,12 +211,14 @@ void group_explain(const comparison *c, group *g) {
         words_free(&g->fields);
         g->fields = (words){0};
         words_add(&g->fields, change.key);
-    } else if (!g->fields.count && strcmp(ascsim_profile_text(pair[0]->profile, "compile.arch"), ascsim_profile_text(pair[1]->profile, "compile.arch")) != 0) {
+    } else if (!g->fields.count && strcmp(ascsim_profile_text(pair[0]->profile, "compile.arch"),
+                                          ascsim_profile_text(pair[1]->profile, "compile.arch")) != 0) {
         words_add(&g->fields, "compile.arch");
     }
     describe_step(c, g, sides, ids);
     describe_fields(g, pair);
     if (!records_agree(a->inputs, a->input_count, b->inputs, b->input_count))
-        words_add(&g->explanation, "note: the host already gives the first launch different memory on the two products");
+        words_add(&g->explanation,
+                  "note: the host already gives the first launch different memory on the two products");
     outcome_free(&altered);
 }

@@ -11,7 +11,8 @@
 
 static int by_time(const void *left, const void *right) {
     const journal_step *a = left, *b = right;
-    const uint32_t keys[][2] = {{a->launch, b->launch}, {a->block, b->block}, {a->tick, b->tick}, {a->member, b->member}};
+    const uint32_t keys[][2] = {
+        {a->launch, b->launch}, {a->block, b->block}, {a->tick, b->tick}, {a->member, b->member}};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i][0] != keys[i][1])
             return keys[i][0] < keys[i][1] ? -1 : 1;
@@ -69,7 +70,8 @@ static char *write_trial_profile(const comparison *c, const contender *who, cons
     char *path = text_format("%s/trial.yaml", c->folder), *file = realpath(who->name, NULL);
     bool is_file = file && (strchr(who->name, '/') || strchr(who->name, '.'));
     json_t *profile = json_pack("{ssssss}", "extends", is_file ? file : ascsim_profile_id(who->profile), "id",
-                                ascsim_profile_id(who->profile), "cores.count", ascsim_profile_text(who->profile, "cores.count"));
+                                ascsim_profile_id(who->profile), "cores.count",
+                                ascsim_profile_text(who->profile, "cores.count"));
     json_object_set_new(profile, change->key, json_string(change->value));
     json_dump_file(profile, path, JSON_INDENT(1));
     json_decref(profile);
@@ -77,17 +79,20 @@ static char *write_trial_profile(const comparison *c, const contender *who, cons
     return path;
 }
 
-void outcome_run(const comparison *c, const contender *who, const alteration *change, const journal_step *focus,
-                 outcome *out) {
+void outcome_run(const comparison *c, const contender *who, const alteration *change,
+                 const journal_step *focus, outcome *out) {
     *out = (outcome){0};
-    char *journal = text_format("%s/journal", c->folder), *trial = change ? write_trial_profile(c, who, change) : NULL;
+    char *journal = text_format("%s/journal", c->folder),
+         *trial = change ? write_trial_profile(c, who, change) : NULL;
     words environment = {0};
     WORDS_ADD(&environment, "ASCSIM_REPORT", "ASCSIM_TRACE");
     words_format(&environment, "ASCSIM_JOURNAL=%s", journal);
     words_format(&environment, "ASCSIM_PRODUCT=%s", trial ? trial : who->name);
     if (focus)
-        words_format(&environment, JOURNAL_FOCUS_VARIABLE "=%u,%u,%u,%u", focus->launch, focus->block, focus->member, focus->tick);
-    process request = {who->command.items, (const char *const *)environment.items, .capture = true, .seconds = c->seconds};
+        words_format(&environment, JOURNAL_FOCUS_VARIABLE "=%u,%u,%u,%u", focus->launch, focus->block,
+                     focus->member, focus->tick);
+    process request = {who->command.items, (const char *const *)environment.items, .capture = true,
+                       .seconds = c->seconds};
     ascsim_error error;
     if (!process_run(&request, &out->process, &error))
         out->process = (process_result){.status = EXIT_USAGE, .output = text_copy(error.message)};
@@ -112,7 +117,8 @@ void outcome_free(outcome *o) {
     *o = (outcome){0};
 }
 
-bool records_agree(const journal_data *const *a, size_t a_count, const journal_data *const *b, size_t b_count) {
+bool records_agree(const journal_data *const *a, size_t a_count, const journal_data *const *b,
+                   size_t b_count) {
     for (size_t i = 0; a_count == b_count && i < a_count; i++)
         if (a[i]->hash != b[i]->hash || a[i]->bytes != b[i]->bytes)
             return false;
@@ -123,7 +129,8 @@ bool records_agree(const journal_data *const *a, size_t a_count, const journal_d
 static const char *own_line(const outcome *o, const char *text, size_t *length) {
     for (bool in_diagnostic = false; *text; text += *length + (text[*length] == '\n')) {
         *length = strcspn(text, "\n");
-        in_diagnostic = (in_diagnostic && text[0] == ' ') || strncmp(text, "ascsim: ", strlen("ascsim: ")) == 0;
+        in_diagnostic =
+            (in_diagnostic && text[0] == ' ') || strncmp(text, "ascsim: ", strlen("ascsim: ")) == 0;
         for (size_t i = 0; i < o->diagnostics.count; i++)
             in_diagnostic |= strncmp(text, o->diagnostics.items[i], strlen(o->diagnostics.items[i])) == 0;
         if (!in_diagnostic)
@@ -147,6 +154,7 @@ static bool printed_the_same(const outcome *a, const outcome *b) {
 }
 
 bool outcomes_agree(const outcome *a, const outcome *b) {
-    return a->downloaded == b->downloaded && records_agree(a->results, a->result_count, b->results, b->result_count) &&
+    return a->downloaded == b->downloaded &&
+           records_agree(a->results, a->result_count, b->results, b->result_count) &&
            (a->downloaded || printed_the_same(a, b));
 }

@@ -22,7 +22,8 @@ char *contender_reason(const comparison *c, const contender *who) {
         return text_format("%.*s", (int)strcspn(error ? error : log, "\n"), error ? error : log);
     }
     if (who->verdict == VERDICT_UNSUPPORTED)
-        return text_format("%.*s", (int)(strrchr(run->unsupported, '[') - 1 - message_of(run->unsupported)), message_of(run->unsupported));
+        return text_format("%.*s", (int)(strrchr(run->unsupported, '[') - 1 - message_of(run->unsupported)),
+                           message_of(run->unsupported));
     const words *fields = &c->groups[who->group].fields;
     if (fields->count)
         return text_format("%s is %s", fields->items[0], ascsim_profile_text(who->profile, fields->items[0]));
@@ -32,7 +33,8 @@ char *contender_reason(const comparison *c, const contender *who) {
         return text_copy(message_of(run->first_error));
     if (run->process.signal)
         return text_format("the program died: %s", strsignal(run->process.signal));
-    return run->process.status ? text_format("the program exited with status %d", run->process.status) : text_copy("");
+    return run->process.status ? text_format("the program exited with status %d", run->process.status)
+                               : text_copy("");
 }
 
 static void print_members(const comparison *c, size_t index) {
@@ -68,8 +70,9 @@ void comparison_print(const comparison *c) {
     printf("%-*s  group  verdict      why\n", width, "product");
     for (const contender *who = c->contenders; who < c->contenders + c->contender_count; who++) {
         char *reason = contender_reason(c, who);
-        printf("%-*s  %-5c  %-*s%s\n", width, who->name, who->verdict <= VERDICT_DIFFERENT ? 'A' + (int)who->group : '-',
-               *reason ? 13 : 0, contender_verdict(who), reason);
+        printf("%-*s  %-5c  %-*s%s\n", width, who->name,
+               who->verdict <= VERDICT_DIFFERENT ? 'A' + (int)who->group : '-', *reason ? 13 : 0,
+               contender_verdict(who), reason);
         free(reason);
     }
     for (size_t i = 1; i < c->group_count; i++) {

@@ -57,7 +57,8 @@ case_tensor *case_find(case_tensor *tensors, size_t count, const char *name);
 bool read_keys(document *doc, const yaml_node_t *mapping, const char *what, const char *known);
 bool read_text(document *doc, const yaml_node_t *node, const char *what, const char **text);
 bool read_list(document *doc, const yaml_node_t *node, const char *what, words *list);
-bool read_value(document *doc, const yaml_node_t *node, const char *what, ascsim_dtype dtype, ascsim_value *value);
+bool read_value(document *doc, const yaml_node_t *node, const char *what, ascsim_dtype dtype,
+                ascsim_value *value);
 bool read_count(document *doc, const yaml_node_t *node, const char *what, uint32_t lowest, uint32_t *count);
 bool read_real(document *doc, const yaml_node_t *node, const char *what, double lowest, double *number);
 bool read_dtype(document *doc, const yaml_node_t *node, ascsim_dtype *dtype);
@@ -66,9 +67,11 @@ bool read_tiling(document *doc, const yaml_node_t *node, ascsim_array *bytes);
 
 /* An operator of ops/. */
 struct case_operator {
-    const char *name, *inputs, *output, *params; /* the lists are separated by spaces; `?` marks an optional input */
+    const char *name, *inputs, *output,
+        *params; /* the lists are separated by spaces; `?` marks an optional input */
     size_t params_size;
-    /* Fills `c->op_params` from the inputs and `params`, which may be NULL, and gives the result's type and shape. */
+    /* Fills `c->op_params` from the inputs and `params`, which may be NULL, and gives the result's type and
+     * shape. */
     bool (*prepare)(test_case *c, const yaml_node_t *params, ascsim_array *result);
     /* Without a device, computes the reference. */
     bool (*run)(const test_case *c, ascsim_device *device, void *result, ascsim_error *error);
@@ -79,7 +82,9 @@ struct case_operator {
 bool operator_read(test_case *c, const yaml_node_t *name, const yaml_node_t *params);
 
 /* Runs a case in this process on ASCSIM_PRODUCT, printing what is wrong. `save` is a folder, or NULL. */
-enum { EXIT_UNSUPPORTED = 3 };
+enum {
+    EXIT_UNSUPPORTED = 3
+};
 int case_run(test_case *c, const char *save);
 
 #endif

@@ -10,14 +10,20 @@ static void add_runs(suite *s, const test_case *c, size_t index) {
     const char *chosen = getenv("ASCSIM_PRODUCT");
     chosen = chosen && *chosen ? chosen : c->products.count ? NULL : "atlas-a2";
     for (size_t i = 0; i < (chosen ? 1 : c->products.count); i++)
-        *APPEND(s->runs, s->count) = (suite_run){text_copy(c->doc->name), text_copy(c->name), text_copy(chosen ? chosen : c->products.items[i]),
-                                                 index, c->node->start_mark.line + 1, c->all_products, .limit = c->seconds};
+        *APPEND(s->runs, s->count) = (suite_run){text_copy(c->doc->name),
+                                                 text_copy(c->name),
+                                                 text_copy(chosen ? chosen : c->products.items[i]),
+                                                 index,
+                                                 c->node->start_mark.line + 1,
+                                                 c->all_products,
+                                                 .limit = c->seconds};
 }
 
 /* A folder may also hold the profiles that its cases use. */
 static bool is_profile(document *doc) {
-    return (node_find(doc, doc->root, "extends") || node_find(doc, doc->root, "apis")) && !node_find(doc, doc->root, "cases") &&
-           !node_find(doc, doc->root, "op") && !node_find(doc, doc->root, "kernel");
+    return (node_find(doc, doc->root, "extends") || node_find(doc, doc->root, "apis")) &&
+           !node_find(doc, doc->root, "cases") && !node_find(doc, doc->root, "op") &&
+           !node_find(doc, doc->root, "kernel");
 }
 
 static bool collect_file(suite *s, const char *path, bool named, ascsim_error *error) {
@@ -46,12 +52,14 @@ bool suite_collect(suite *s, const char *path, ascsim_error *error) {
     FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     bool ok = walk || fail(error, "%s: cannot read it: %s", path, strerror(errno));
     for (FTSENT *entry; ok && (entry = fts_read(walk));) {
-        bool named = entry->fts_level == FTS_ROOTLEVEL, folder = entry->fts_info == FTS_D || entry->fts_info == FTS_DP || entry->fts_info == FTS_DC;
+        bool named = entry->fts_level == FTS_ROOTLEVEL,
+             folder = entry->fts_info == FTS_D || entry->fts_info == FTS_DP || entry->fts_info == FTS_DC;
         if (!named && entry->fts_name[0] == '.')
             fts_set(walk, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_DNR)
             ok = fail(error, "%s: cannot read it: %s", entry->fts_path, strerror(entry->fts_errno));
-        else if (!folder && (named || text_ends_with(entry->fts_name, ".yaml") || text_ends_with(entry->fts_name, ".yml")))
+        else if (!folder && (named || text_ends_with(entry->fts_name, ".yaml") ||
+                             text_ends_with(entry->fts_name, ".yml")))
             ok = collect_file(s, entry->fts_path, named, error);
     }
     if (walk)

@@ -23,7 +23,8 @@ static int work(const char *path, size_t index, const char *save) {
     test_case c = {0};
     if (!document_load(&doc, path, &error))
         return cli_error("%s", error.message);
-    bool ok = (index < case_count(&doc) || fail(&error, "%s changed during the run", path)) && case_read(&doc, index, &c);
+    bool ok = (index < case_count(&doc) || fail(&error, "%s changed during the run", path)) &&
+              case_read(&doc, index, &c);
     int status = ok ? case_run(&c, save) : cli_error("%s", error.message);
     case_free(&c);
     document_free(&doc);
@@ -43,16 +44,20 @@ static void execute(suite_run *run, const char *save, int threads) {
     process_result result = {EXIT_USAGE};
     ascsim_error error;
     double began = omp_get_wtime();
-    if (!process_run(&(process){command.items, (const char *const *)environment.items, .capture = true}, &result, &error))
+    if (!process_run(&(process){command.items, (const char *const *)environment.items, .capture = true},
+                     &result, &error))
         result.output = text_format("%s\n", error.message);
     run->seconds = omp_get_wtime() - began;
-    run->verdict = result.status == EXIT_CLEAN                         ? RUN_PASSED
-                   : result.status == EXIT_USAGE                       ? RUN_BROKEN
+    run->verdict = result.status == EXIT_CLEAN                          ? RUN_PASSED
+                   : result.status == EXIT_USAGE                        ? RUN_BROKEN
                    : result.status == EXIT_UNSUPPORTED && run->may_skip ? RUN_SKIPPED
-                                                                       : RUN_FAILED;
-    run->output = result.signal == SIGALRM ? text_format("%s%s:%zu: error: the case ran past its time limit of %g s\n", result.output, run->file, run->line, run->limit)
-                  : result.signal          ? text_format("%s%s:%zu: error: the case crashed: %s\n", result.output, run->file, run->line, strsignal(result.signal))
-                                           : text_copy(result.output);
+                                                                        : RUN_FAILED;
+    run->output = result.signal == SIGALRM
+                      ? text_format("%s%s:%zu: error: the case ran past its time limit of %g s\n",
+                                    result.output, run->file, run->line, run->limit)
+                  : result.signal ? text_format("%s%s:%zu: error: the case crashed: %s\n", result.output,
+                                                run->file, run->line, strsignal(result.signal))
+                                  : text_copy(result.output);
     free(result.output);
     words_free(&command);
     words_free(&environment);
@@ -65,7 +70,8 @@ static void print_run(const suite_run *run, bool verbose) {
     if (reason)
         printf(": %.*s", (int)strcspn(reason + strlen("error: "), "[\n") - 1, reason + strlen("error: "));
     putchar('\n');
-    if (verbose || (run->verdict == RUN_PASSED ? strstr(run->output, ": warning: ") != NULL : run->verdict != RUN_SKIPPED))
+    if (verbose || (run->verdict == RUN_PASSED ? strstr(run->output, ": warning: ") != NULL
+                                               : run->verdict != RUN_SKIPPED))
         fputs(run->output, stdout);
 }
 
@@ -86,7 +92,8 @@ static void execute_all(suite *s, const settings *chosen, int jobs) {
                 print_run(&s->runs[printed++], chosen->verbose);
             fflush(stdout);
             if (progress && ++finished < s->count)
-                fprintf(stderr, "%zu of %zu done, %zu failed", finished, s->count, s->tally[RUN_FAILED] + s->tally[RUN_BROKEN]);
+                fprintf(stderr, "%zu of %zu done, %zu failed", finished, s->count,
+                        s->tally[RUN_FAILED] + s->tally[RUN_BROKEN]);
         }
     }
 }
@@ -101,7 +108,8 @@ static size_t positive(const char **text, char after) {
 
 /* A device that cannot open is one error of usage, and not one failure for each case. */
 static bool check_device_options(ascsim_error *error) {
-    ascsim_device *device = ascsim_device_open(&(ascsim_options){.report = "", .trace = "", .journal = "", .quiet = true}, error);
+    ascsim_device *device =
+        ascsim_device_open(&(ascsim_options){.report = "", .trace = "", .journal = "", .quiet = true}, error);
     ascsim_device_close(device);
     return device;
 }
@@ -119,15 +127,18 @@ static int run_suite(suite *s, const settings *chosen, const cli_arguments *argu
     for (size_t i = 0; ok && i < arguments->operand_count; i++)
         ok = suite_collect(s, arguments->operands[i], &error);
     ok = ok && (s->count || fail(&error, "no cases found: a case is a .yaml or .yml file"));
-    ok = ok && (!chosen->save || mkdir(chosen->save, 0777) == 0 || errno == EEXIST || fail(&error, "%s: %s", chosen->save, strerror(errno)));
+    ok = ok && (!chosen->save || mkdir(chosen->save, 0777) == 0 || errno == EEXIST ||
+                fail(&error, "%s: %s", chosen->save, strerror(errno)));
     output_file junit = {0};
     if (!ok || (chosen->junit && !output_open(&junit, chosen->junit, &error)))
         return cli_error("%s", error.message);
     output_discard(&junit); /* it was opened only to fail early */
     suite_keep_shard(s, shard, shards);
     execute_all(s, chosen, (int)MAX(1, MIN(jobs, s->count)));
-    printf("%zu passed, %zu failed, %zu skipped\n", s->tally[RUN_PASSED], s->tally[RUN_FAILED] + s->tally[RUN_BROKEN], s->tally[RUN_SKIPPED]);
-    if (chosen->junit && !(output_open(&junit, chosen->junit, &error) && suite_write_junit(s, &junit, &error)))
+    printf("%zu passed, %zu failed, %zu skipped\n", s->tally[RUN_PASSED],
+           s->tally[RUN_FAILED] + s->tally[RUN_BROKEN], s->tally[RUN_SKIPPED]);
+    if (chosen->junit &&
+        !(output_open(&junit, chosen->junit, &error) && suite_write_junit(s, &junit, &error)))
         return cli_error("%s", error.message);
     if (shards == 1 && s->tally[RUN_SKIPPED] == s->count) {
         cli_error("every case was skipped, so nothing was tested");
@@ -139,13 +150,14 @@ static int run_suite(suite *s, const settings *chosen, const cli_arguments *argu
 static int test(const cli_command *self, int argc, char **argv) {
     settings chosen = {.shard = "1/1"};
     const char *product = NULL;
-    const cli_option options[] = {{"junit", "FILE", "write the results as JUnit XML", &chosen.junit},
-                                  {"shard", "I/N", "run only the Ith of N equal shares, counting from 1", &chosen.shard},
-                                  {"jobs", "N", "how many cases run at once (default: one for each processor)", &chosen.jobs},
-                                  {"save", "FOLDER", "save every output there as CASE-PRODUCT-OUTPUT.npy", &chosen.save},
-                                  {"verbose", NULL, "also show what passing cases print", &chosen.verbose},
-                                  {"product", "NAME", "run every case on this product, in place of its own list", &product},
-                                  {0}};
+    const cli_option options[] = {
+        {"junit", "FILE", "write the results as JUnit XML", &chosen.junit},
+        {"shard", "I/N", "run only the Ith of N equal shares, counting from 1", &chosen.shard},
+        {"jobs", "N", "how many cases run at once (default: one for each processor)", &chosen.jobs},
+        {"save", "FOLDER", "save every output there as CASE-PRODUCT-OUTPUT.npy", &chosen.save},
+        {"verbose", NULL, "also show what passing cases print", &chosen.verbose},
+        {"product", "NAME", "run every case on this product, in place of its own list", &product},
+        {0}};
     const cli_arguments *arguments = cli_parse(self, argc, argv, options, CLI_RUN_OPTIONS);
     if (!arguments->operand_count)
         return cli_error("test needs case files, or folders of them");
@@ -160,4 +172,5 @@ static int test(const cli_command *self, int argc, char **argv) {
     return status;
 }
 
-const cli_command test_command = {"test", "[OPTIONS] CASE.yaml or FOLDER...", "run operator tests that are written as YAML cases", test};
+const cli_command test_command = {"test", "[OPTIONS] CASE.yaml or FOLDER...",
+                                  "run operator tests that are written as YAML cases", test};

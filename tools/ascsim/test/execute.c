@@ -45,14 +45,22 @@ static char *diagnostics_text(const ascsim_device *device) {
 static bool run_operator(run *r, ascsim_error *error) {
     test_case *c = r->c;
     r->got[0] = c->op_result;
-    ascsim_device *device = ascsim_array_allocate(&r->got[0], error) ? ascsim_device_open(&(ascsim_options){.quiet = true}, error) : NULL;
+    ascsim_device *device = ascsim_array_allocate(&r->got[0], error)
+                                ? ascsim_device_open(&(ascsim_options){.quiet = true}, error)
+                                : NULL;
     if (!device)
         return false;
     double seconds = MIN(c->seconds, 1e9);
-    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {(time_t)seconds, (suseconds_t)((seconds - (double)(time_t)seconds) * 1e6)}}, NULL);
-    bool ran = c->op->run(c, device, r->got[0].data, error), reported = ascsim_diagnostic_count(device, ASCSIM_ERROR);
+    setitimer(ITIMER_REAL,
+              &(struct itimerval){
+                  .it_value = {(time_t)seconds, (suseconds_t)((seconds - (double)(time_t)seconds) * 1e6)}},
+              NULL);
+    bool ran = c->op->run(c, device, r->got[0].data, error),
+         reported = ascsim_diagnostic_count(device, ASCSIM_ERROR);
     bool unsupported = !ran && !reported && strstr(error->message, "[unsupported-");
-    r->log = unsupported ? text_format("%s:%zu: error: %s\n", c->doc->name, c->node->start_mark.line + 1, error->message) : diagnostics_text(device);
+    r->log = unsupported ? text_format("%s:%zu: error: %s\n", c->doc->name, c->node->start_mark.line + 1,
+                                       error->message)
+                         : diagnostics_text(device);
     ascsim_device_close(device);
     ascsim_array *expected = &c->outputs[0].array;
     if (ran && !expected->data) {
@@ -60,7 +68,8 @@ static bool run_operator(run *r, ascsim_error *error) {
         ran = ascsim_array_allocate(expected, error) && c->op->run(c, NULL, expected->data, error);
     }
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
-    return ran || reported || unsupported || fail(error, "%s:%zu: %s", c->doc->name, c->node->start_mark.line + 1, error->message);
+    return ran || reported || unsupported ||
+           fail(error, "%s:%zu: %s", c->doc->name, c->node->start_mark.line + 1, error->message);
 }
 
 static bool write_bytes(const char *path, const ascsim_array *array, ascsim_error *error) {
@@ -74,7 +83,8 @@ static bool write_bytes(const char *path, const ascsim_array *array, ascsim_erro
 /* The generated program's word for one argument. `path` is free for it to use. */
 static bool add_argument(run *r, const char *name, const char *path, words *command, ascsim_error *error) {
     test_case *c = r->c;
-    const case_tensor *input = case_find(c->inputs, c->input_count, name), *output = case_find(c->outputs, c->output_count, name);
+    const case_tensor *input = case_find(c->inputs, c->input_count, name),
+                      *output = case_find(c->outputs, c->output_count, name);
     ascsim_array *got = output ? &r->got[output - c->outputs] : NULL;
     if (got) {
         *got = input ? input->array : output->array;
@@ -88,7 +98,8 @@ static bool add_argument(run *r, const char *name, const char *path, words *comm
     if (output)
         words_format(command, "out:%" PRIu64 ":%s", ascsim_array_bytes(got), path);
     else if (strcmp(name, "workspace") == 0)
-        words_format(command, "scratch:%" PRId64, MAX(32, ascsim_profile_number(r->profile, "buffers.system_workspace") + c->workspace));
+        words_format(command, "scratch:%" PRId64,
+                     MAX(32, ascsim_profile_number(r->profile, "buffers.system_workspace") + c->workspace));
     else
         words_add(command, name);
     return true;
@@ -118,7 +129,8 @@ static bool launch_kernel(run *r, const built_program *program, ascsim_error *er
     words_free(&command);
     r->log = result.output;
     if (!ok || result.status == EXIT_USAGE)
-        return ok && fail(error, "%s:%zu: the arguments do not suit %s", c->doc->name, c->node->start_mark.line + 1, c->kernel);
+        return ok && fail(error, "%s:%zu: the arguments do not suit %s", c->doc->name,
+                          c->node->start_mark.line + 1, c->kernel);
     if (result.timed_out)
         complain(r, c->node, "the kernel ran past its time limit of %g s", c->seconds);
     else if (result.signal)
@@ -138,7 +150,9 @@ static bool launch_kernel(run *r, const built_program *program, ascsim_error *er
 static bool run_kernel(run *r, ascsim_error *error) {
     test_case *c = r->c;
     built_program program;
-    bool ok = build_program(&(build_request){c->sources.items, c->sources.count, c->flags.items, c->flags.count, .kernel = c->kernel}, &program, error) &&
+    bool ok = build_program(&(build_request){c->sources.items, c->sources.count, c->flags.items,
+                                             c->flags.count, .kernel = c->kernel},
+                            &program, error) &&
               launch_kernel(r, &program, error);
     build_release(&program);
     return ok;
@@ -146,7 +160,8 @@ static bool run_kernel(run *r, ascsim_error *error) {
 
 static bool expects(const run *r, const expected_diagnostic *wanted, const diagnostic_line *seen) {
     return (!wanted->products.count || words_have(&wanted->products, ascsim_profile_id(r->profile))) &&
-           (!seen || (strcmp(wanted->rule, seen->rule) == 0 && (!wanted->line || wanted->line == seen->line)));
+           (!seen ||
+            (strcmp(wanted->rule, seen->rule) == 0 && (!wanted->line || wanted->line == seen->line)));
 }
 
 /* Returns whether the outputs mean anything: after an error, even an expected one, they do not. */
@@ -165,7 +180,10 @@ static bool judge_diagnostics(run *r, bool *unsupported) {
     }
     for (size_t i = 0; !*unsupported && i < c->diagnostic_count; i++)
         if (!met[i] && expects(r, &c->diagnostics[i], NULL))
-            complain(r, c->node, c->diagnostics[i].line ? "the diagnostic %s was expected at line %u, but not reported there" : "the diagnostic %s was expected, but not reported",
+            complain(r, c->node,
+                     c->diagnostics[i].line
+                         ? "the diagnostic %s was expected at line %u, but not reported there"
+                         : "the diagnostic %s was expected, but not reported",
                      c->diagnostics[i].rule, c->diagnostics[i].line);
     free(met);
     return sound;
@@ -179,7 +197,8 @@ static void judge_output(run *r, const case_tensor *wanted, const ascsim_array *
     if (!wanted->array.data)
         return;
     const case_operator *op = r->c->op;
-    ascsim_tolerance within = op && op->tolerance ? op->tolerance(r->c, r->profile) : ascsim_default_tolerance(got->dtype);
+    ascsim_tolerance within =
+        op && op->tolerance ? op->tolerance(r->c, r->profile) : ascsim_default_tolerance(got->dtype);
     if (wanted->rtol >= 0 || wanted->atol >= 0)
         within = (ascsim_tolerance){MAX(wanted->rtol, 0), MAX(wanted->atol, 0)};
     ascsim_error why;
@@ -188,7 +207,8 @@ static void judge_output(run *r, const case_tensor *wanted, const ascsim_array *
 }
 
 static bool save_output(const run *r, const char *folder, size_t index, ascsim_error *error) {
-    char *path = text_format("%s/%s-%s-%s.npy", folder, r->c->name, ascsim_profile_id(r->profile), r->c->outputs[index].name);
+    char *path = text_format("%s/%s-%s-%s.npy", folder, r->c->name, ascsim_profile_id(r->profile),
+                             r->c->outputs[index].name);
     for (char *slash; (slash = strchr(path + strlen(folder) + 1, '/'));)
         *slash = '_';
     bool ok = !r->got[index].data || ascsim_npy_save(path, &r->got[index], error);
@@ -212,5 +232,8 @@ int case_run(test_case *c, const char *save) {
     free(r.got);
     free(r.log);
     ascsim_profile_free(profile);
-    return !ok ? cli_error("%s", error.message) : unsupported ? EXIT_UNSUPPORTED : r.failed ? EXIT_FOUND : EXIT_CLEAN;
+    return !ok           ? cli_error("%s", error.message)
+           : unsupported ? EXIT_UNSUPPORTED
+           : r.failed    ? EXIT_FOUND
+                         : EXIT_CLEAN;
 }

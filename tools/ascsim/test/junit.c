@@ -7,7 +7,8 @@
 /* XML takes valid UTF-8 only, and no control characters. */
 static void put_text(FILE *out, const char *text, size_t limit) {
     json_t *valid = json_text(text);
-    for (const unsigned char *byte = (const unsigned char *)json_string_value(valid); *byte && (limit || (*byte & 0xC0) == 0x80); byte++, limit -= limit > 0) {
+    for (const unsigned char *byte = (const unsigned char *)json_string_value(valid);
+         *byte && (limit || (*byte & 0xC0) == 0x80); byte++, limit -= limit > 0) {
         if (strchr("<>&\"", *byte))
             fprintf(out, "&#%d;", *byte);
         else
@@ -33,7 +34,8 @@ static void put_case(FILE *out, const suite_run *run) {
     fprintf(out, "\" line=\"%zu\" time=\"%.3f\"", run->line, run->seconds);
     put_attribute(out, "file", run->file, SIZE_MAX);
     fprintf(out, "><%s", elements[run->verdict]);
-    const char *error = strstr(run->output, "error: "), *message = error ? error + strlen("error: ") : run->output;
+    const char *error = strstr(run->output, "error: "),
+               *message = error ? error + strlen("error: ") : run->output;
     if (run->verdict != RUN_PASSED)
         put_attribute(out, "message", message, strcspn(message, "\n"));
     fputc('>', out);
@@ -47,7 +49,8 @@ bool suite_write_junit(const suite *s, output_file *file, ascsim_error *error) {
         seconds += s->runs[i].seconds;
     fprintf(file->stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-            "  <testsuite name=\"ascsim\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
+            "  <testsuite name=\"ascsim\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" "
+            "time=\"%.3f\">\n",
             s->count, s->tally[RUN_FAILED], s->tally[RUN_BROKEN], s->tally[RUN_SKIPPED], seconds);
     for (size_t i = 0; i < s->count; i++)
         put_case(file->stream, &s->runs[i]);

@@ -15,8 +15,10 @@ bool read_keys(document *doc, const yaml_node_t *mapping, const char *what, cons
         suggestion nearest = {.wanted = node_text(key)};
         for (size_t k = 0; k < keys.count; k++)
             suggestion_offer(&nearest, keys.items[k]);
-        ok = words_have(&keys, node_text(key)) || document_fail(doc, key, "unknown key '%s' in %s%s%s", node_text(key), what,
-                                                                nearest.best ? suggestion_text(&nearest) : "; the keys are: ", nearest.best ? "" : known);
+        ok = words_have(&keys, node_text(key)) ||
+             document_fail(
+                 doc, key, "unknown key '%s' in %s%s%s", node_text(key), what,
+                 nearest.best ? suggestion_text(&nearest) : "; the keys are: ", nearest.best ? "" : known);
     }
     words_free(&keys);
     return ok;
@@ -40,16 +42,18 @@ bool read_list(document *doc, const yaml_node_t *node, const char *what, words *
     return true;
 }
 
-bool read_value(document *doc, const yaml_node_t *node, const char *what, ascsim_dtype dtype, ascsim_value *value) {
+bool read_value(document *doc, const yaml_node_t *node, const char *what, ascsim_dtype dtype,
+                ascsim_value *value) {
     const char *text = NULL;
     ascsim_error cause;
-    return read_text(doc, node, what, &text) &&
-           (!node || ascsim_value_parse(dtype, text, value, &cause) || document_fail(doc, node, "%s: %s", what, cause.message));
+    return read_text(doc, node, what, &text) && (!node || ascsim_value_parse(dtype, text, value, &cause) ||
+                                                 document_fail(doc, node, "%s: %s", what, cause.message));
 }
 
 bool read_count(document *doc, const yaml_node_t *node, const char *what, uint32_t lowest, uint32_t *count) {
     ascsim_value value = {ASCSIM_UINT32, *count};
-    if (node && (!node_text(node) || !ascsim_value_parse(ASCSIM_UINT32, node_text(node), &value, NULL) || value.bits < lowest))
+    if (node && (!node_text(node) || !ascsim_value_parse(ASCSIM_UINT32, node_text(node), &value, NULL) ||
+                 value.bits < lowest))
         return document_fail(doc, node, "%s must be a whole number from %u to %u", what, lowest, UINT32_MAX);
     *count = (uint32_t)value.bits;
     return true;
@@ -61,7 +65,10 @@ bool read_real(document *doc, const yaml_node_t *node, const char *what, double 
         return false;
     *number = ascsim_value_number(value);
     return !node || (isfinite(*number) && *number >= lowest && !strpbrk(node_text(node), "xX")) ||
-           document_fail(doc, node, isfinite(lowest) ? "%s must be a decimal number of at least %g" : "%s must be a finite decimal number", what, lowest);
+           document_fail(doc, node,
+                         isfinite(lowest) ? "%s must be a decimal number of at least %g"
+                                          : "%s must be a finite decimal number",
+                         what, lowest);
 }
 
 bool read_dtype(document *doc, const yaml_node_t *node, ascsim_dtype *dtype) {

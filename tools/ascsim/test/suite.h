@@ -4,7 +4,13 @@
 
 #include "ascsim/test/case.h"
 
-typedef enum run_verdict { RUN_PASSED, RUN_FAILED, RUN_SKIPPED, RUN_BROKEN, RUN_VERDICT_COUNT } run_verdict;
+typedef enum run_verdict {
+    RUN_PASSED,
+    RUN_FAILED,
+    RUN_SKIPPED,
+    RUN_BROKEN,
+    RUN_VERDICT_COUNT
+} run_verdict;
 
 typedef struct suite_run {
     char *file, *name, *product;

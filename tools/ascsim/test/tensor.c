@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_TILING_BYTES = 1 << 20 };
+enum {
+    MAX_TILING_BYTES = 1 << 20
+};
 
 static bool allocate(document *doc, const yaml_node_t *node, ascsim_array *array) {
     ascsim_error cause;
@@ -19,7 +21,8 @@ static bool read_shape(document *doc, const yaml_node_t *node, ascsim_array *arr
     if (array->rank > ASCSIM_MAX_RANK)
         return document_fail(doc, node, "a shape has at most %d dimensions", ASCSIM_MAX_RANK);
     for (uint32_t d = 0, size = 0; d < array->rank; array->shape[d++] = size)
-        if (!read_count(doc, many ? node_item(doc, node, d) : node, "each size in a shape such as [2, 3]", 1, &size))
+        if (!read_count(doc, many ? node_item(doc, node, d) : node, "each size in a shape such as [2, 3]", 1,
+                        &size))
             return false;
     return true;
 }
@@ -31,7 +34,8 @@ static bool reshape(document *doc, const yaml_node_t *node, ascsim_array *array,
     bool flat = array->rank <= 1 || stated->rank <= 1;
     bool same = array->rank == stated->rank && memcmp(array->shape, stated->shape, sizeof array->shape) == 0;
     if (!same && !(flat && ascsim_array_elements(array) == ascsim_array_elements(stated)))
-        return document_fail(doc, node, "the data has the shape %s, but the case says %s", ascsim_array_shape_text(array).text, ascsim_array_shape_text(stated).text);
+        return document_fail(doc, node, "the data has the shape %s, but the case says %s",
+                             ascsim_array_shape_text(array).text, ascsim_array_shape_text(stated).text);
     array->rank = stated->rank;
     memcpy(array->shape, stated->shape, sizeof array->shape);
     return true;
@@ -47,7 +51,8 @@ static bool load_raw(const char *path, ascsim_dtype dtype, ascsim_array *array, 
     if (size > 6 && memcmp(array->data, "\x93NUMPY", 6) == 0)
         return fail(error, "%s: this is a .npy file; give it that ending", path);
     array->shape[0] = size * 8 / ascsim_dtype_bits(dtype);
-    return ascsim_array_bytes(array) == size || fail(error, "%s: %zu bytes are no whole number of %s", path, size, ascsim_dtype_name(dtype));
+    return ascsim_array_bytes(array) == size ||
+           fail(error, "%s: %zu bytes are no whole number of %s", path, size, ascsim_dtype_name(dtype));
 }
 
 static bool load_file(document *doc, const yaml_node_t *node, ascsim_dtype dtype, ascsim_array *array) {
@@ -56,19 +61,23 @@ static bool load_file(document *doc, const yaml_node_t *node, ascsim_dtype dtype
         return false;
     char *path = document_path(doc, name);
     ascsim_error cause;
-    bool ok = text_ends_with(path, ".npy") ? ascsim_npy_load(path, dtype, array, &cause) : load_raw(path, dtype, array, &cause);
+    bool ok = text_ends_with(path, ".npy") ? ascsim_npy_load(path, dtype, array, &cause)
+                                           : load_raw(path, dtype, array, &cause);
     ok = ok && (ascsim_array_elements(array) || fail(&cause, "%s: it holds no elements", path));
     free(path);
     return ok || document_fail(doc, node, "%s", cause.message);
 }
 
-static bool store_values(document *doc, const yaml_node_t *node, ascsim_array *array, uint32_t depth, size_t *next) {
+static bool store_values(document *doc, const yaml_node_t *node, ascsim_array *array, uint32_t depth,
+                         size_t *next) {
     if (depth == array->rank) {
         ascsim_value value;
-        return read_value(doc, node, "a value", array->dtype, &value) && (ascsim_array_set(array->data, (*next)++, value), true);
+        return read_value(doc, node, "a value", array->dtype, &value) &&
+               (ascsim_array_set(array->data, (*next)++, value), true);
     }
     if (node->type != YAML_SEQUENCE_NODE || node_length(node) != array->shape[depth])
-        return document_fail(doc, node, "this row must be a list of %" PRIu64 ", like the first", array->shape[depth]);
+        return document_fail(doc, node, "this row must be a list of %" PRIu64 ", like the first",
+                             array->shape[depth]);
     for (size_t i = 0; i < node_length(node); i++)
         if (!store_values(doc, node_item(doc, node, i), array, depth + 1, next))
             return false;
@@ -81,7 +90,8 @@ static bool read_values(document *doc, const yaml_node_t *node, ascsim_array *ar
     memset(array->shape, 0, sizeof array->shape);
     for (const yaml_node_t *row = node; row->type == YAML_SEQUENCE_NODE; row = node_item(doc, row, 0)) {
         if (!node_length(row) || array->rank == ASCSIM_MAX_RANK)
-            return document_fail(doc, row, "values must be lists that are not empty, at most %d deep", ASCSIM_MAX_RANK);
+            return document_fail(doc, row, "values must be lists that are not empty, at most %d deep",
+                                 ASCSIM_MAX_RANK);
         array->shape[array->rank++] = node_length(row);
     }
     if (ascsim_array_elements(array) > DOCUMENT_MAX_NODES)
@@ -108,9 +118,11 @@ static double uniform(uint64_t *state) {
 
 static bool read_random(document *doc, const yaml_node_t *node, ascsim_array *array) {
     bool whole = ascsim_dtype_is_integer(array->dtype), detailed = node->type == YAML_MAPPING_NODE;
-    ascsim_value bounds[] = {ascsim_value_of(array->dtype, whole ? -128 : -1), ascsim_value_of(array->dtype, whole ? 127 : 1)};
+    ascsim_value bounds[] = {ascsim_value_of(array->dtype, whole ? -128 : -1),
+                             ascsim_value_of(array->dtype, whole ? 127 : 1)};
     uint32_t seed = 0;
-    if ((detailed && !read_keys(doc, node, "random", "seed low high")) || !read_count(doc, detailed ? node_find(doc, node, "seed") : node, "the seed", 0, &seed) ||
+    if ((detailed && !read_keys(doc, node, "random", "seed low high")) ||
+        !read_count(doc, detailed ? node_find(doc, node, "seed") : node, "the seed", 0, &seed) ||
         !read_value(doc, node_find(doc, node, "low"), "low", array->dtype, &bounds[0]) ||
         !read_value(doc, node_find(doc, node, "high"), "high", array->dtype, &bounds[1]))
         return false;
@@ -120,7 +132,9 @@ static bool read_random(document *doc, const yaml_node_t *node, ascsim_array *ar
     if (!allocate(doc, node, array))
         return false;
     for (uint64_t i = 0, state = seed, count = ascsim_array_elements(array); i < count; i++)
-        ascsim_array_set(array->data, i, ascsim_value_of(array->dtype, low + (whole ? floor(uniform(&state) * (range + 1)) : uniform(&state) * range)));
+        ascsim_array_set(array->data, i,
+                         ascsim_value_of(array->dtype, low + (whole ? floor(uniform(&state) * (range + 1))
+                                                                    : uniform(&state) * range)));
     return true;
 }
 
@@ -128,15 +142,21 @@ bool read_tensor(document *doc, const yaml_node_t *node, bool is_output, case_te
     t->node = node;
     t->rtol = t->atol = -1;
     if (node_text(node)) {
-        bool ok = (is_output && strcmp(node_text(node), "reference") == 0) || load_file(doc, node, ASCSIM_NO_TYPE, &t->array);
+        bool ok = (is_output && strcmp(node_text(node), "reference") == 0) ||
+                  load_file(doc, node, ASCSIM_NO_TYPE, &t->array);
         t->dtype = t->array.dtype;
         return ok;
     }
-    const yaml_node_t *shape = node_find(doc, node, "shape"), *file = node_find(doc, node, "file"), *values = node_find(doc, node, "values");
+    const yaml_node_t *shape = node_find(doc, node, "shape"), *file = node_find(doc, node, "file"),
+                      *values = node_find(doc, node, "values");
     const yaml_node_t *fill = node_find(doc, node, "fill"), *random = node_find(doc, node, "random");
-    if (!read_keys(doc, node, t->name, is_output ? "dtype shape file values fill random rtol atol" : "dtype shape file values fill random") ||
-        !read_dtype(doc, node_find(doc, node, "dtype"), &t->array.dtype) || (shape && !read_shape(doc, shape, &t->array)) ||
-        !read_real(doc, node_find(doc, node, "rtol"), "rtol", 0, &t->rtol) || !read_real(doc, node_find(doc, node, "atol"), "atol", 0, &t->atol))
+    if (!read_keys(doc, node, t->name,
+                   is_output ? "dtype shape file values fill random rtol atol"
+                             : "dtype shape file values fill random") ||
+        !read_dtype(doc, node_find(doc, node, "dtype"), &t->array.dtype) ||
+        (shape && !read_shape(doc, shape, &t->array)) ||
+        !read_real(doc, node_find(doc, node, "rtol"), "rtol", 0, &t->rtol) ||
+        !read_real(doc, node_find(doc, node, "atol"), "atol", 0, &t->atol))
         return false;
     int sources = !!file + !!values + !!fill + !!random;
     if (sources > 1 || (!sources && !is_output))
@@ -144,10 +164,12 @@ bool read_tensor(document *doc, const yaml_node_t *node, bool is_output, case_te
     if (sources && !file && (!t->array.dtype || (!values && !shape)))
         return document_fail(doc, node, "%s needs its %s", t->name, t->array.dtype ? "shape" : "dtype");
     ascsim_array stated = t->array;
-    bool ok = file     ? load_file(doc, file, stated.dtype, &t->array) && reshape(doc, file, &t->array, shape ? &stated : NULL)
-              : values ? read_values(doc, values, &t->array) && reshape(doc, values, &t->array, shape ? &stated : NULL)
-              : fill   ? read_fill(doc, fill, &t->array)
-                       : !random || read_random(doc, random, &t->array);
+    bool ok = file ? load_file(doc, file, stated.dtype, &t->array) &&
+                         reshape(doc, file, &t->array, shape ? &stated : NULL)
+              : values ? read_values(doc, values, &t->array) &&
+                             reshape(doc, values, &t->array, shape ? &stated : NULL)
+              : fill ? read_fill(doc, fill, &t->array)
+                     : !random || read_random(doc, random, &t->array);
     t->dtype = t->array.dtype;
     return ok;
 }
@@ -156,8 +178,11 @@ bool read_tensor(document *doc, const yaml_node_t *node, bool is_output, case_te
 static bool add_member(document *doc, const yaml_node_t *node, FILE *out, size_t *alignment) {
     ascsim_array member = {0};
     if (node->type != YAML_MAPPING_NODE || node_length(node) != 1)
-        return document_fail(doc, node, "each member of the tiling data states its type, as in {uint32: 2048} or {float: [1, 2]}");
-    bool ok = read_dtype(doc, node_key(doc, node, 0), &member.dtype) && read_values(doc, node_item(doc, node, 0), &member);
+        return document_fail(
+            doc, node,
+            "each member of the tiling data states its type, as in {uint32: 2048} or {float: [1, 2]}");
+    bool ok = read_dtype(doc, node_key(doc, node, 0), &member.dtype) &&
+              read_values(doc, node_item(doc, node, 0), &member);
     size_t size = ok ? ceil_div(ascsim_dtype_bits(member.dtype), 8) : 1;
     *alignment = MAX(*alignment, size);
     while (ok && (size_t)ftell(out) % size)
@@ -165,12 +190,14 @@ static bool add_member(document *doc, const yaml_node_t *node, FILE *out, size_t
     if (ok)
         fwrite(member.data, 1, ascsim_array_bytes(&member), out);
     free(member.data);
-    return ok && (ftell(out) <= MAX_TILING_BYTES || document_fail(doc, node, "more than %d bytes of tiling data", MAX_TILING_BYTES));
+    return ok && (ftell(out) <= MAX_TILING_BYTES ||
+                  document_fail(doc, node, "more than %d bytes of tiling data", MAX_TILING_BYTES));
 }
 
 bool read_tiling(document *doc, const yaml_node_t *node, ascsim_array *bytes) {
     if (node_text(node))
-        return load_file(doc, node, text_ends_with(node_text(node), ".npy") ? ASCSIM_NO_TYPE : ASCSIM_UINT8, bytes);
+        return load_file(doc, node, text_ends_with(node_text(node), ".npy") ? ASCSIM_NO_TYPE : ASCSIM_UINT8,
+                         bytes);
     char *data;
     size_t size, alignment = 1;
     FILE *out = must(open_memstream(&data, &size));

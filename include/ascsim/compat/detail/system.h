@@ -73,8 +73,16 @@ inline uint8_t *GetUserWorkspace(uint8_t *workspace) {
 #endif
 }
 
-enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
-enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+enum class CacheLine : uint64_t {
+    SINGLE_CACHE_LINE,
+    ENTIRE_DATA_CACHE
+};
+enum class DcciDst : uint64_t {
+    CACHELINE_ALL,
+    CACHELINE_UB,
+    CACHELINE_OUT,
+    CACHELINE_ATOMIC
+};
 
 template <typename T, CacheLine extent, DcciDst target = DcciDst::CACHELINE_ALL>
 void DataCacheCleanAndInvalid(const ascsim::Tensor<PrimT<T>> &tensor, ASCSIM_AT) {
@@ -103,7 +111,8 @@ void DumpTensor(const ascsim::Tensor<T> &tensor, uint32_t label, uint32_t count,
 }
 
 template <typename T>
-void DumpAccChkPoint(const ascsim::Tensor<T> &tensor, uint32_t label, uint32_t first, uint32_t count, ASCSIM_AT) {
+void DumpAccChkPoint(const ascsim::Tensor<T> &tensor, uint32_t label, uint32_t first, uint32_t count,
+                     ASCSIM_AT) {
     if (ASCSIM_DUMPS)
         ascsim_dump_tensor(at, ascsim_tensor_at(tensor.raw(), first), label, count, nullptr, 0);
 }

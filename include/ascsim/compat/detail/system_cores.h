@@ -31,7 +31,8 @@ inline void SetSyncBaseAddr(uint64_t address) {
     set_ffts_base_addr(address);
 }
 
-template <bool isAIVOnly = true, const SyncAllConfig &config = DEFAULT_SYNC_ALL_CONFIG> void SyncAll(ASCSIM_AT) {
+template <bool isAIVOnly = true, const SyncAllConfig &config = DEFAULT_SYNC_ALL_CONFIG>
+void SyncAll(ASCSIM_AT) {
     if (isAIVOnly && (config.triggerPipe != PIPE_ALL || config.waitPipe != PIPE_ALL))
         ascsim_sync_all_pipes(at, ascsim::pipe_of(config.triggerPipe), ascsim::pipe_of(config.waitPipe));
     else
@@ -56,16 +57,20 @@ void IBWait(const GlobalTensor<int32_t> &global, const LocalTensor<int32_t> &loc
     ascsim_ib_wait(at, global.raw(), local.raw(), block, id, isAIVOnly);
 }
 
-#define ASCSIM_TURN_CALL(Name, function) \
-    inline void Name(const GlobalTensor<int32_t> &global, const LocalTensor<int32_t> &local, ASCSIM_AT) { \
-        function(at, global.raw(), local.raw()); \
+#define ASCSIM_TURN_CALL(Name, function)                                                                     \
+    inline void Name(const GlobalTensor<int32_t> &global, const LocalTensor<int32_t> &local, ASCSIM_AT) {    \
+        function(at, global.raw(), local.raw());                                                             \
     }
 ASCSIM_TURN_CALL(InitDetermineComputeWorkspace, ascsim_turns_init)
 ASCSIM_TURN_CALL(WaitPreBlock, ascsim_turn_wait)
 ASCSIM_TURN_CALL(NotifyNextBlock, ascsim_turn_pass)
 #undef ASCSIM_TURN_CALL
 
-enum class PipeMode : uint8_t { SCALAR_MODE, MTE3_MODE, MAX };
+enum class PipeMode : uint8_t {
+    SCALAR_MODE,
+    MTE3_MODE,
+    MAX
+};
 
 template <PipeMode> class GroupBarrier {
 public:

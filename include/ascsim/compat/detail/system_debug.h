@@ -41,14 +41,16 @@ template <typename... Arguments>
 /* The C library's printf cannot take half, so the global namespace gets an overload for just that. */
 namespace with_classes {
 template <typename... Arguments>
-std::enable_if_t<(std::is_class_v<Arguments> || ...), int> printf(const char *format, Arguments... arguments) {
+std::enable_if_t<(std::is_class_v<Arguments> || ...), int> printf(const char *format,
+                                                                  Arguments... arguments) {
     return print(format, arguments...);
 }
 } // namespace with_classes
 
 namespace without_classes {
 template <typename... Arguments>
-std::enable_if_t<!(std::is_class_v<Arguments> || ...), int> printf(const char *format, Arguments... arguments) {
+std::enable_if_t<!(std::is_class_v<Arguments> || ...), int> printf(const char *format,
+                                                                   Arguments... arguments) {
     return print(format, arguments...);
 }
 } // namespace without_classes
@@ -92,10 +94,11 @@ template <pipe_t, uint16_t> void asc_mark_stamp() {}
 }
 
 /* A pointer tells its own memory, so the names differ only for the reader. */
-#define ASCSIM_DUMP(name) \
-    template <typename T> void name(T *memory, uint32_t label, uint32_t count, ASCSIM_AT) { \
-        if (ASCSIM_DUMPS) \
-            ascsim_dump_tensor(at, ascsim_pointer_tensor(memory, ascsim::dtype_of<T>), label, count, nullptr, 0); \
+#define ASCSIM_DUMP(name)                                                                                    \
+    template <typename T> void name(T *memory, uint32_t label, uint32_t count, ASCSIM_AT) {                  \
+        if (ASCSIM_DUMPS)                                                                                    \
+            ascsim_dump_tensor(at, ascsim_pointer_tensor(memory, ascsim::dtype_of<T>), label, count,         \
+                               nullptr, 0);                                                                  \
     }
 ASCSIM_DUMP(asc_dump)
 ASCSIM_DUMP(asc_dump_gm)
@@ -109,17 +112,18 @@ ASCSIM_DUMP(asc_dump_cbuf)
 #if defined(NDEBUG) || !ASCSIM_DUMPS
 #define assert(...) ((void)0)
 #else
-#define assert(condition, ...) ((condition) ? (void)0 : ::ascsim::fail(ASCSIM_HERE, #condition, ##__VA_ARGS__))
+#define assert(condition, ...)                                                                               \
+    ((condition) ? (void)0 : ::ascsim::fail(ASCSIM_HERE, #condition, ##__VA_ARGS__))
 #endif
 #define ascendc_assert(...) assert(__VA_ARGS__)
 
 /* The vendor's builds check these only in debug modes. ascsim always does. */
-#define ASCENDC_ASSERT(condition, ...) \
-    do { \
-        if (!(condition)) { \
-            __VA_ARGS__; \
-            ::ascsim::fail(ASCSIM_HERE, #condition); \
-        } \
+#define ASCENDC_ASSERT(condition, ...)                                                                       \
+    do {                                                                                                     \
+        if (!(condition)) {                                                                                  \
+            __VA_ARGS__;                                                                                     \
+            ::ascsim::fail(ASCSIM_HERE, #condition);                                                         \
+        }                                                                                                    \
     } while (0)
 #define ASCENDC_DEBUG_ASSERT(...) ASCENDC_ASSERT(__VA_ARGS__)
 #define ASSERT(...) ((__VA_ARGS__) ? (void)0 : ::ascsim::fail(ASCSIM_HERE, #__VA_ARGS__))

@@ -19,10 +19,15 @@ enum class HardEvent : uint8_t {
 #define ASCSIM_EVENT(from, to) from##_##to,
     ASCSIM_HARD_EVENTS(ASCSIM_EVENT)
 #undef ASCSIM_EVENT
-        MAX
+    MAX
 };
 
-enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
+enum class MemDsbT : uint8_t {
+    ALL,
+    DDR,
+    UB,
+    SEQ
+};
 
 using TEventID = int8_t;
 using MutexID = uint8_t;

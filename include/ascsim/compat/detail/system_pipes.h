@@ -16,20 +16,45 @@ enum pipe_t {
     PIPE_ALL = ASCSIM_PIPE_ALL
 };
 
-enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+enum event_t : int {
+    EVENT_ID0,
+    EVENT_ID1,
+    EVENT_ID2,
+    EVENT_ID3,
+    EVENT_ID4,
+    EVENT_ID5,
+    EVENT_ID6,
+    EVENT_ID7
+};
 
-enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
-enum cache_line_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
-enum dcci_dst_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+enum mem_dsb_t {
+    DSB_ALL,
+    DSB_DDR,
+    DSB_UB,
+    DSB_SEQ
+};
+enum cache_line_t {
+    SINGLE_CACHE_LINE,
+    ENTIRE_DATA_CACHE
+};
+enum dcci_dst_t {
+    CACHELINE_ALL,
+    CACHELINE_UB,
+    CACHELINE_OUT,
+    CACHELINE_ATOMIC
+};
 
 /* Real variables, not macros, so that a kernel may have locals of the same names. */
 extern __thread int64_t block_idx __asm__("ascsim_block_index");
 extern __thread int64_t block_num __asm__("ascsim_block_count");
 
 namespace AscendC {
-enum class EngineType : int32_t { AIC = ASCSIM_CORE_CUBE, AIV = ASCSIM_CORE_VECTOR };
+enum class EngineType : int32_t {
+    AIC = ASCSIM_CORE_CUBE,
+    AIV = ASCSIM_CORE_VECTOR
+};
 constexpr int32_t MIX = 0, AIC = ASCSIM_CORE_CUBE, AIV = ASCSIM_CORE_VECTOR;
-}
+} // namespace AscendC
 
 /* ascsim-cc defines this where it compiles a file once for each kind of core. */
 #ifdef ASCSIM_FIXED_CORE

@@ -97,15 +97,20 @@ public:
 
     /* A TQue names one position for both ends. */
     static ascsim_route route() {
-        ascsim_route ends = src == dst ? ascsim_route_of(ascsim::position_of(src), depth)
-                                       : ascsim_route{ascsim::position_of(src), ascsim::position_of(dst), 0, false, false};
+        ascsim_route ends =
+            src == dst ? ascsim_route_of(ascsim::position_of(src), depth)
+                       : ascsim_route{ascsim::position_of(src), ascsim::position_of(dst), 0, false, false};
         return {ends.src, ends.dst, depth, config.nd2nz, config.scmBlockGroup};
     }
 
     /* How a user's own pool gives the queue its buffers. */
-    void InitStartBufHandle(TBufHandle, uint8_t count, uint32_t) { queue_ = {}; queue_.count = count; }
+    void InitStartBufHandle(TBufHandle, uint8_t count, uint32_t) {
+        queue_ = {};
+        queue_.count = count;
+    }
     template <typename Custom>
-    void InitBufHandle(Custom *pool, uint32_t index, TBufHandle, uint32_t address, uint32_t bytes, ASCSIM_AT) {
+    void InitBufHandle(Custom *pool, uint32_t index, TBufHandle, uint32_t address, uint32_t bytes,
+                       ASCSIM_AT) {
         if (!queue_.serial)
             pool->pool().InitBuffer(*this, queue_.count, 0, at);
         ascsim_queue_place(at, &queue_, index, address, bytes);
@@ -161,7 +166,8 @@ public:
         return init_queue(at, que, Que::route(), count, bytes);
     }
     /* Each place is a tuple of an address and a length. */
-    template <typename Que, typename... Places, typename = std::enable_if_t<(sizeof(std::tuple_size<Places>) && ...)>>
+    template <typename Que, typename... Places,
+              typename = std::enable_if_t<(sizeof(std::tuple_size<Places>) && ...)>>
     bool InitBuffer(Que &que, const Places &...places) {
         uint32_t index = 0;
         init_queue(made_at_, que, Que::route(), sizeof...(places), 0);
@@ -177,8 +183,10 @@ public:
         ascsim_pool_open(at, this, &pool.pool(), position_of(Part::poolPos), bytes, Part::capacity, nullptr);
         return true;
     }
-    template <typename Part, typename Shared, typename = decltype(Shared::poolPos)> bool InitBufPool(Part &pool, uint32_t bytes, Shared &shared, ASCSIM_AT) {
-        ascsim_pool_open(at, this, &pool.pool(), position_of(Part::poolPos), bytes, Part::capacity, &shared.pool());
+    template <typename Part, typename Shared, typename = decltype(Shared::poolPos)>
+    bool InitBufPool(Part &pool, uint32_t bytes, Shared &shared, ASCSIM_AT) {
+        ascsim_pool_open(at, this, &pool.pool(), position_of(Part::poolPos), bytes, Part::capacity,
+                         &shared.pool());
         return true;
     }
     void Reset(ASCSIM_AT) { ascsim_pool_reset(at, this); }
@@ -240,8 +248,12 @@ public:
     }
 
     /* Room to spill UB into: a workspace, or a part of L1. `how` is a count or a DataCopyParams. */
-    template <typename T> void InitSpmBuffer(const GlobalTensor<T> &workspace, int32_t) { spill_ = workspace.raw(); }
-    void InitSpmBuffer(int32_t bytes, ASCSIM_AT) { spill_ = ascsim_pool_buffer(at, this, ASCSIM_AT_A1, bytes); }
+    template <typename T> void InitSpmBuffer(const GlobalTensor<T> &workspace, int32_t) {
+        spill_ = workspace.raw();
+    }
+    void InitSpmBuffer(int32_t bytes, ASCSIM_AT) {
+        spill_ = ascsim_pool_buffer(at, this, ASCSIM_AT_A1, bytes);
+    }
     template <typename T, typename How>
     void WriteSpmBuffer(const LocalTensor<T> &tensor, const How &how, int32_t offset = 0, ASCSIM_AT) {
         spill_copy(at, GlobalTensor<T>(spill_)[offset], tensor, how);
@@ -270,22 +282,32 @@ template <typename T, TPosition position> bool PopStackBuffer(LocalTensor<T> &te
 } // namespace AscendC
 
 /* Makes a user's class a pool. It chooses the addresses, and a TBufPool inside it keeps the buffers. */
-#define EXTERN_IMPL_BUFPOOL(name, position, buffer_limit) \
-public: \
-    static constexpr ::AscendC::TPosition poolPos = position; \
-    static constexpr uint32_t capacity = buffer_limit; \
-    ::ascsim::Pool &pool() { return ascsim_pool_; } \
-    void Init() {} \
-    void Reset(ASCSIM_AT) { ascsim_pool_.Reset(at); } \
-    ::AscendC::TBufHandle GetBufHandle(uint8_t) { return nullptr; } \
-    uint32_t GetCurAddr() { return ascsim_pool_.next[::ascsim::space_of(position)]; } \
-    void SetCurAddr(uint32_t address, ASCSIM_AT) { \
-        ascsim_pool_seek(at, &ascsim_pool_, ::ascsim::position_of(position), address); \
-    } \
-    uint8_t GetCurBufSize() { return ascsim_pool_.buffers; } \
-    void SetCurBufSize(uint8_t) {} \
- \
-private: \
+#define EXTERN_IMPL_BUFPOOL(name, position, buffer_limit)                                                    \
+public:                                                                                                      \
+    static constexpr ::AscendC::TPosition poolPos = position;                                                \
+    static constexpr uint32_t capacity = buffer_limit;                                                       \
+    ::ascsim::Pool &pool() {                                                                                 \
+        return ascsim_pool_;                                                                                 \
+    }                                                                                                        \
+    void Init() {}                                                                                           \
+    void Reset(ASCSIM_AT) {                                                                                  \
+        ascsim_pool_.Reset(at);                                                                              \
+    }                                                                                                        \
+    ::AscendC::TBufHandle GetBufHandle(uint8_t) {                                                            \
+        return nullptr;                                                                                      \
+    }                                                                                                        \
+    uint32_t GetCurAddr() {                                                                                  \
+        return ascsim_pool_.next[::ascsim::space_of(position)];                                              \
+    }                                                                                                        \
+    void SetCurAddr(uint32_t address, ASCSIM_AT) {                                                           \
+        ascsim_pool_seek(at, &ascsim_pool_, ::ascsim::position_of(position), address);                       \
+    }                                                                                                        \
+    uint8_t GetCurBufSize() {                                                                                \
+        return ascsim_pool_.buffers;                                                                         \
+    }                                                                                                        \
+    void SetCurBufSize(uint8_t) {}                                                                           \
+                                                                                                             \
+private:                                                                                                     \
     ::AscendC::TBufPool<position, buffer_limit> ascsim_pool_
 
 inline AscendC::TPipe *GetTPipePtr() {

@@ -6,9 +6,7 @@
 
 namespace ascsim {
 
-template <typename T> struct Exactly {
-    using type = T;
-};
+template <typename T> struct Exactly { using type = T; };
 
 template <typename T>
 T atomic_update(ascsim_site at, ascsim_scalar_atomic op, T *memory, T value, T expected = T()) {
@@ -18,9 +16,9 @@ T atomic_update(ascsim_site at, ascsim_scalar_atomic op, T *memory, T value, T e
 } // namespace ascsim
 
 /* Defines a scalar atomic that takes an address and one value. */
-#define ASCSIM_SCALAR_ATOMIC(Name, op) \
-    template <typename T> T Name(T *memory, typename ::ascsim::Exactly<T>::type value, ASCSIM_AT) { \
-        return ::ascsim::atomic_update(at, ASCSIM_SCALAR_##op, memory, value); \
+#define ASCSIM_SCALAR_ATOMIC(Name, op)                                                                       \
+    template <typename T> T Name(T *memory, typename ::ascsim::Exactly<T>::type value, ASCSIM_AT) {          \
+        return ::ascsim::atomic_update(at, ASCSIM_SCALAR_##op, memory, value);                               \
     }
 
 namespace AscendC {
@@ -41,7 +39,8 @@ template <typename T> T ReadGmByPassDCache(T *memory, ASCSIM_AT) {
         ascsim_read_uncached(at, const_cast<std::remove_cv_t<T> *>(memory), ascsim::dtype_of<T>));
 }
 
-template <typename T> void WriteGmByPassDCache(T *memory, typename ascsim::Exactly<T>::type value, ASCSIM_AT) {
+template <typename T>
+void WriteGmByPassDCache(T *memory, typename ascsim::Exactly<T>::type value, ASCSIM_AT) {
     ascsim_write_uncached(at, const_cast<std::remove_cv_t<T> *>(memory), ascsim::to_value(value));
 }
 

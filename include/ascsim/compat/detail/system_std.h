@@ -8,11 +8,21 @@
 
 namespace AscendC::Std {
 
-using std::tuple, std::tuple_element, std::tuple_size, std::tuple_size_v, std::make_tuple, std::tie, std::forward_as_tuple, std::get;
-using std::declval, std::forward, std::move, std::integer_sequence, std::index_sequence, std::make_integer_sequence, std::make_index_sequence, std::index_sequence_for;
+using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lvalue_reference,
+    std::add_lvalue_reference_t, std::add_pointer, std::add_pointer_t, std::add_rvalue_reference,
+    std::add_rvalue_reference_t, std::add_volatile, std::add_volatile_t, std::conditional, std::conditional_t,
+    std::decay, std::decay_t, std::enable_if, std::enable_if_t, std::remove_const, std::remove_const_t,
+    std::remove_cv, std::remove_cv_t, std::remove_pointer, std::remove_pointer_t, std::remove_reference,
+    std::remove_reference_t, std::remove_volatile, std::remove_volatile_t;
+using std::declval, std::forward, std::move, std::integer_sequence, std::index_sequence,
+    std::make_integer_sequence, std::make_index_sequence, std::index_sequence_for;
 using std::integral_constant, std::bool_constant, std::true_type, std::false_type, std::void_t;
-using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lvalue_reference, std::add_lvalue_reference_t, std::add_pointer, std::add_pointer_t, std::add_rvalue_reference, std::add_rvalue_reference_t, std::add_volatile, std::add_volatile_t, std::conditional, std::conditional_t, std::decay, std::decay_t, std::enable_if, std::enable_if_t, std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t, std::remove_pointer, std::remove_pointer_t, std::remove_reference, std::remove_reference_t, std::remove_volatile, std::remove_volatile_t;
-using std::is_array, std::is_array_v, std::is_base_of, std::is_base_of_v, std::is_const, std::is_const_v, std::is_convertible, std::is_convertible_v, std::is_integral, std::is_integral_v, std::is_pointer, std::is_pointer_v, std::is_reference, std::is_reference_v, std::is_same, std::is_same_v, std::is_void, std::is_void_v;
+using std::is_array, std::is_array_v, std::is_base_of, std::is_base_of_v, std::is_const, std::is_const_v,
+    std::is_convertible, std::is_convertible_v, std::is_integral, std::is_integral_v, std::is_pointer,
+    std::is_pointer_v, std::is_reference, std::is_reference_v, std::is_same, std::is_same_v, std::is_void,
+    std::is_void_v;
+using std::tuple, std::tuple_element, std::tuple_size, std::tuple_size_v, std::make_tuple, std::tie,
+    std::forward_as_tuple, std::get;
 
 template <size_t number> using Int = integral_constant<size_t, number>;
 template <typename T> using remove_cvref = remove_cv<remove_reference_t<T>>;

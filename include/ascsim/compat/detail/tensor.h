@@ -14,7 +14,8 @@ struct Loan : ascsim_loan {
     ~Loan() { ascsim_loan_end(this); }
 };
 
-/* An ascsim_tensor field by field, which compilers keep in registers; the C structure they copy through memory. */
+/* An ascsim_tensor field by field, which compilers keep in registers; the C structure they copy through
+ * memory. */
 class Place {
 public:
     Place(ascsim_tensor raw, ascsim_dtype dtype)
@@ -28,7 +29,8 @@ public:
         return raw;
     }
     Place skip(int64_t bytes) const {
-        ascsim_tensor rest = ascsim_tensor_skip({data_, {extent_}, 0, static_cast<uint8_t>(kind_ >> 8), 0}, bytes);
+        ascsim_tensor rest =
+            ascsim_tensor_skip({data_, {extent_}, 0, static_cast<uint8_t>(kind_ >> 8), 0}, bytes);
         return {rest.data, rest.bytes, kind_};
     }
 
@@ -92,14 +94,17 @@ protected:
                                     : static_cast<int64_t>(static_cast<uint64_t>(elements) * sizeof(Element));
     }
     ascsim_tensor raw_at(int64_t index) const { return place_.skip(bytes_of(index)).raw(); }
-    Element *pointer(int64_t index) const { return static_cast<Element *>(ascsim_tensor_pointer(raw_at(index))); }
+    Element *pointer(int64_t index) const {
+        return static_cast<Element *>(ascsim_tensor_pointer(raw_at(index)));
+    }
 
     Place place_;
 };
 
 /* A structure is allocated as so many bytes. */
 template <typename T> inline constexpr bool is_plain_element = dtype_of<T> != ASCSIM_NO_TYPE;
-template <typename T> inline constexpr ascsim_dtype unit_dtype = is_plain_element<T> ? dtype_of<T> : ASCSIM_UINT8;
+template <typename T>
+inline constexpr ascsim_dtype unit_dtype = is_plain_element<T> ? dtype_of<T> : ASCSIM_UINT8;
 template <typename T> constexpr uint64_t units_of(uint64_t elements) {
     return is_plain_element<T> ? elements : elements * sizeof(T);
 }
@@ -124,8 +129,8 @@ template <typename T> class LocalTensor : public ascsim::Tensor<PrimT<T>> {
 public:
     LocalTensor() : Base({nullptr, {0}, 0, ASCSIM_UB, 0}) {}
     LocalTensor(TPosition position, uint32_t address, uint32_t elements, ASCSIM_AT)
-        : LocalTensor(ascsim_local_tensor(at, ascsim::space_of(position), address, ascsim::unit_dtype<Element>,
-                                          ascsim::units_of<Element>(elements)),
+        : LocalTensor(ascsim_local_tensor(at, ascsim::space_of(position), address,
+                                          ascsim::unit_dtype<Element>, ascsim::units_of<Element>(elements)),
                       position, Base::bytes_of(elements)) {}
     explicit LocalTensor(ascsim_tensor raw, TPosition position = TPosition::VECCALC)
         : LocalTensor(raw, position, raw.bytes) {}
@@ -145,7 +150,8 @@ public:
     }
     template <typename U> LocalTensor<U> ReinterpretCast() const { return {this->raw(), position_, length_}; }
     void SetAddr(const TBuffAddr &address, ASCSIM_AT) {
-        *this = LocalTensor<uint8_t>(static_cast<TPosition>(address.logicPos), address.bufferAddr, address.dataLen, at)
+        *this = LocalTensor<uint8_t>(static_cast<TPosition>(address.logicPos), address.bufferAddr,
+                                     address.dataLen, at)
                     .template ReinterpretCast<T>();
     }
     template <typename S> void SetAddrWithOffset(const LocalTensor<S> &source, uint32_t offset) {
@@ -154,18 +160,36 @@ public:
 
     /* An address in this process. As in the vendor's builds, it is a pointer only in CPU debug mode. */
 #ifdef ASCENDC_CPU_DEBUG
-    Element *GetPhyAddr(uint32_t offset = 0) const { return this->pointer(offset); }
+    Element *GetPhyAddr(uint32_t offset = 0) const {
+        return this->pointer(offset);
+    }
 #else
-    uint64_t GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<uintptr_t>(this->pointer(offset)); }
+    uint64_t GetPhyAddr(uint32_t offset = 0) const {
+        return reinterpret_cast<uintptr_t>(this->pointer(offset));
+    }
 #endif
 
-    int32_t GetPosition() const { return static_cast<int32_t>(position_); }
-    uint32_t GetSize() const { return uint64_t{length_} * 8 / ascsim::bits_of<Element>; }
-    uint32_t GetLength() const { return length_; }
-    void SetSize(uint32_t elements) { length_ = Base::bytes_of(elements); }
-    void SetBufferLen(uint32_t bytes) { length_ = bytes; }
-    void SetUserTag(TTagType tag, ASCSIM_AT) { *ascsim_tensor_tag(at, this->raw()) = tag; }
-    TTagType GetUserTag(ASCSIM_AT) const { return *ascsim_tensor_tag(at, this->raw()); }
+    int32_t GetPosition() const {
+        return static_cast<int32_t>(position_);
+    }
+    uint32_t GetSize() const {
+        return uint64_t{length_} * 8 / ascsim::bits_of<Element>;
+    }
+    uint32_t GetLength() const {
+        return length_;
+    }
+    void SetSize(uint32_t elements) {
+        length_ = Base::bytes_of(elements);
+    }
+    void SetBufferLen(uint32_t bytes) {
+        length_ = bytes;
+    }
+    void SetUserTag(TTagType tag, ASCSIM_AT) {
+        *ascsim_tensor_tag(at, this->raw()) = tag;
+    }
+    TTagType GetUserTag(ASCSIM_AT) const {
+        return *ascsim_tensor_tag(at, this->raw());
+    }
 
 private:
     uint32_t length_ = 0; /* what GetSize tells; the bounds that are checked are those of raw() */
@@ -181,7 +205,9 @@ public:
     explicit GlobalTensor(ascsim_tensor raw, uint64_t elements = 0) : Base(raw), bufferSize_(elements) {}
 
     void SetGlobalBuffer(Element *memory, uint64_t elements = 0) {
-        this->place_ = {ascsim_global_tensor(const_cast<std::remove_cv_t<Element> *>(memory), ascsim::dtype_of<Element>), ascsim::dtype_of<Element>};
+        this->place_ = {
+            ascsim_global_tensor(const_cast<std::remove_cv_t<Element> *>(memory), ascsim::dtype_of<Element>),
+            ascsim::dtype_of<Element>};
         bufferSize_ = elements;
     }
 
@@ -189,7 +215,8 @@ public:
         return GlobalTensor(this->raw_at(offset), offset < bufferSize_ ? bufferSize_ - offset : 0);
     }
     template <typename U> GlobalTensor<U> ReinterpretCast() const {
-        return GlobalTensor<U>(this->raw(), bufferSize_ * ascsim::bits_of<Element> / ascsim::bits_of<PrimT<U>>);
+        return GlobalTensor<U>(this->raw(),
+                               bufferSize_ * ascsim::bits_of<Element> / ascsim::bits_of<PrimT<U>>);
     }
 
     const Element *GetPhyAddr() const { return this->pointer(0); }
@@ -208,20 +235,23 @@ public:
 
     template <TPosition position, typename T> LocalTensor<T> Alloc(uint32_t elements, ASCSIM_AT) {
         using Element = PrimT<T>;
-        ascsim_tensor raw = ascsim_bump_tensor(at, static_cast<ascsim_space>(memory), &next_,
-                                               ascsim::unit_dtype<Element>, ascsim::units_of<Element>(elements));
+        ascsim_tensor raw =
+            ascsim_bump_tensor(at, static_cast<ascsim_space>(memory), &next_, ascsim::unit_dtype<Element>,
+                               ascsim::units_of<Element>(elements));
         return {raw, position, static_cast<uint32_t>(elements * ascsim::bits_of<Element> / 8)};
     }
     template <TPosition position, typename T, uint32_t elements> LocalTensor<T> Alloc(ASCSIM_AT) {
         return Alloc<position, T>(elements, at);
     }
     template <typename T> LocalTensor<T> Alloc(uint32_t elements, ASCSIM_AT) {
-    constexpr TPosition usual_positions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1,
-                                                    TPosition::A2, TPosition::B2,      TPosition::CO1,
-                                                    TPosition::C2, TPosition::C2PIPE2GM};
+        constexpr TPosition usual_positions[] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
+                                                 TPosition::A2, TPosition::B2,       TPosition::CO1,
+                                                 TPosition::C2, TPosition::C2PIPE2GM};
         return Alloc<usual_positions[static_cast<int>(memory)], T>(elements, at);
     }
-    template <typename T, uint32_t elements> LocalTensor<T> Alloc(ASCSIM_AT) { return Alloc<T>(elements, at); }
+    template <typename T, uint32_t elements> LocalTensor<T> Alloc(ASCSIM_AT) {
+        return Alloc<T>(elements, at);
+    }
 
 private:
     uint32_t next_ = 0;

@@ -29,7 +29,9 @@ class ListTensorDesc {
 public:
     ListTensorDesc() = default;
     ListTensorDesc(const void *memory, uint32_t = 0, uint32_t = 0, ASCSIM_AT) { Init(memory, 0, 0, at); }
-    void Init(const void *memory, uint32_t = 0, uint32_t = 0, ASCSIM_AT) { list_ = ascsim_list_open(at, memory); }
+    void Init(const void *memory, uint32_t = 0, uint32_t = 0, ASCSIM_AT) {
+        list_ = ascsim_list_open(at, memory);
+    }
 
     uint32_t GetSize() const { return list_.count; }
     template <typename T> T *GetDataPtr(uint32_t index, ASCSIM_AT) const {

@@ -32,10 +32,38 @@ enum class TPosition : int32_t {
 };
 using QuePosition = TPosition;
 
-enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
-enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
-enum class CacheRwMode { READ = 1, WRITE, RW };
+enum class Hardware : uint8_t {
+    GM,
+    UB,
+    L1,
+    L0A,
+    L0B,
+    L0C,
+    BIAS,
+    FIXBUF,
+    MAX
+};
+enum class DataFormat : uint8_t {
+    ND,
+    NZ,
+    NCHW,
+    NC1HWC0,
+    NHWC,
+    NCDHW,
+    NDC1HWC0,
+    FRACTAL_Z_3D
+};
+enum class CacheMode {
+    CACHE_MODE_DISABLE,
+    CACHE_MODE_NORMAL,
+    CACHE_MODE_LAST,
+    CACHE_MODE_PERSISTENT = 4
+};
+enum class CacheRwMode {
+    READ = 1,
+    WRITE,
+    RW
+};
 
 template <typename T, typename U> struct IsSameType : std::is_same<T, U> {};
 template <bool condition, typename T, typename U> using Conditional = std::conditional<condition, T, U>;
@@ -58,19 +86,17 @@ template <typename T, TPosition position = TPosition::GM, typename Layout = void
 
 namespace ascsim {
 
-template <typename T> struct Primitive {
-    using type = T;
-};
+template <typename T> struct Primitive { using type = T; };
 template <typename T, AscendC::TPosition position, typename Layout>
 struct Primitive<AscendC::TensorTrait<T, position, Layout>> {
     using type = T;
 };
 
 template <typename T>
-inline constexpr int64_t bits_of =
-    dtype_of<T> == ASCSIM_INT4 || dtype_of<T> == ASCSIM_FP4_E2M1 || dtype_of<T> == ASCSIM_FP4_E1M2
-        ? 4
-        : 8 * sizeof(T);
+inline constexpr int64_t bits_of = dtype_of<T> == ASCSIM_INT4 || dtype_of<T> == ASCSIM_FP4_E2M1 ||
+                                           dtype_of<T> == ASCSIM_FP4_E1M2
+                                       ? 4
+                                       : 8 * sizeof(T);
 
 constexpr ascsim_position position_of(AscendC::TPosition position) {
     return static_cast<ascsim_position>(position);

@@ -59,8 +59,9 @@ static void combine_elements(uint8_t *dst, const uint8_t *src, const uop_accumul
     ascsim_dtype dtype = (ascsim_dtype)op->dtype;
     uint32_t bits = ascsim_dtype_bits(dtype);
     for (uint64_t i = 0; i < count; i++)
-        store_element(dst, bits, i,
-                      accumulate_element(op->op, dtype, load_element(dst, bits, i), load_element(src, bits, i)));
+        store_element(
+            dst, bits, i,
+            accumulate_element(op->op, dtype, load_element(dst, bits, i), load_element(src, bits, i)));
 }
 
 ALWAYS_INLINE void combine_runs(uint8_t *memory, const uop_accumulate *op, ascsim_dtype dtype, uint32_t how) {

@@ -22,16 +22,18 @@ typedef struct pixel_rule {
 #endif
 
 ALWAYS_INLINE channels clamp_channels(channels value, int32_t low, int32_t high) {
-    channels below = value < low, above = value > high;
+    channels below = value<low, above = value> high;
     return (value & ~below & ~above) | (low & below) | (high & above);
 }
 
-ALWAYS_INLINE uint64_t convert_pixel(const uint8_t *memory, const uop_image *op, const pixel_rule *rule, uint32_t x,
-                                     uint32_t y) {
-    channels color = {image_read(memory, op, x, y, 0), image_read(memory, op, x, y, 1), image_read(memory, op, x, y, 2)};
+ALWAYS_INLINE uint64_t convert_pixel(const uint8_t *memory, const uop_image *op, const pixel_rule *rule,
+                                     uint32_t x, uint32_t y) {
+    channels color = {image_read(memory, op, x, y, 0), image_read(memory, op, x, y, 1),
+                      image_read(memory, op, x, y, 2)};
     if (op->convert_colors) {
         channels sum = 128 + (color[0] - op->bias_in[0]) * rule->matrix[0] +
-                       (color[1] - op->bias_in[1]) * rule->matrix[1] + (color[2] - op->bias_in[2]) * rule->matrix[2];
+                       (color[1] - op->bias_in[1]) * rule->matrix[1] +
+                       (color[2] - op->bias_in[2]) * rule->matrix[2];
         color = clamp_channels(sum / 256 + rule->bias_out, 0, 255);
     }
     if (op->dtype == ASCSIM_HALF) {
@@ -78,7 +80,8 @@ FAST_PATH(image) {
             int32_t x = image_source_index(op.across, op.pad_mode, column);
             uint64_t pixel = rule.constant;
             if (x >= 0 && y >= 0)
-                pixel = (convert_pixel(memory, &op, &rule, (uint32_t)x, (uint32_t)y) & rule.kept) | rule.padding;
+                pixel =
+                    (convert_pixel(memory, &op, &rule, (uint32_t)x, (uint32_t)y) & rule.kept) | rule.padding;
             store_element(dst, bits * 4, 0, pixel);
         }
     }

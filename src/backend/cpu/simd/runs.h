@@ -79,8 +79,8 @@ typedef struct odometer {
 } odometer;
 
 /* Moves one step through the loops from `first` outwards. Returns false after the last. */
-ALWAYS_INLINE bool odometer_step(odometer *at, const uop_loops *loops, uint32_t first, const int64_t *dst_stride,
-                                 const int64_t *src_stride) {
+ALWAYS_INLINE bool odometer_step(odometer *at, const uop_loops *loops, uint32_t first,
+                                 const int64_t *dst_stride, const int64_t *src_stride) {
     for (uint32_t d = first; d < loops->dims; d++) {
         if (++at->index[d] < loops->count[d]) {
             at->dst += dst_stride[d];

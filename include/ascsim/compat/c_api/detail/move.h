@@ -172,8 +172,11 @@ ASCSIM_MOVE_TYPED(asc_copy_gm2l1_nd2nz,
 
 /* With pointers to an element type, asc_copy_gm2l1 is Load2D. */
 #define ASCSIM_FRACTAL_MOVE(T)                                                                               \
-    ASCSIM_MOVE(inline, asc_copy_gm2l1, (T * dst, const T *src, uint32_t start, uint32_t repeats, uint32_t src_stride, uint32_t dst_gap), \
-            ascsim_load2d(at, ascsim::moved_at(dst), ascsim::moved_at(src), {start, repeats, src_stride, dst_gap, false, false}))
+    ASCSIM_MOVE(                                                                                             \
+        inline, asc_copy_gm2l1,                                                                              \
+        (T * dst, const T *src, uint32_t start, uint32_t repeats, uint32_t src_stride, uint32_t dst_gap),    \
+        ascsim_load2d(at, ascsim::moved_at(dst), ascsim::moved_at(src),                                      \
+                      {start, repeats, src_stride, dst_gap, false, false}))
 ASCSIM_FRACTAL_MOVE(int8_t)
 ASCSIM_FRACTAL_MOVE(uint8_t)
 ASCSIM_FRACTAL_MOVE(half)
@@ -181,7 +184,8 @@ ASCSIM_FRACTAL_MOVE(bfloat16_t)
 ASCSIM_FRACTAL_MOVE(int32_t)
 ASCSIM_FRACTAL_MOVE(uint32_t)
 ASCSIM_FRACTAL_MOVE(float)
-ASCSIM_MOVE(template <typename T>, asc_copy_gm2l1, (T *, const T *, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint8_t, uint8_t),
+ASCSIM_MOVE(template <typename T>, asc_copy_gm2l1,
+            (T *, const T *, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint8_t, uint8_t),
             ascsim_not_implemented(at, "asc_copy_gm2l1 in its 2D form with decomp_mode"))
 
 #define ASCSIM_NZ_MOVE(name, transposed)                                                                     \

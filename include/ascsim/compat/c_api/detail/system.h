@@ -34,12 +34,12 @@ inline void asc_sync_data_barrier(mem_dsb_t kind, ASCSIM_AT) {
     dsb(kind, at);
 }
 
-#define ASCSIM_CROSS_CORE(scope, mode) \
-    inline void asc_sync_##scope##_arrive(pipe_t pipe, uint32_t id, ASCSIM_AT) { \
-        ascsim_cross_core_set(at, mode, ascsim::pipe_of(pipe), id); \
-    } \
-    inline void asc_sync_##scope##_wait(pipe_t pipe, uint32_t id, ASCSIM_AT) { \
-        ascsim_cross_core_wait(at, mode, ascsim::pipe_of(pipe), id); \
+#define ASCSIM_CROSS_CORE(scope, mode)                                                                       \
+    inline void asc_sync_##scope##_arrive(pipe_t pipe, uint32_t id, ASCSIM_AT) {                             \
+        ascsim_cross_core_set(at, mode, ascsim::pipe_of(pipe), id);                                          \
+    }                                                                                                        \
+    inline void asc_sync_##scope##_wait(pipe_t pipe, uint32_t id, ASCSIM_AT) {                               \
+        ascsim_cross_core_wait(at, mode, ascsim::pipe_of(pipe), id);                                         \
     }
 ASCSIM_CROSS_CORE(inter, ASCSIM_CROSS_ALL)
 ASCSIM_CROSS_CORE(subblock, ASCSIM_CROSS_VECTORS)
@@ -47,7 +47,10 @@ ASCSIM_CROSS_CORE(block, ASCSIM_CROSS_BLOCK)
 ASCSIM_CROSS_CORE(intra, ASCSIM_CROSS_PAIR)
 #undef ASCSIM_CROSS_CORE
 
-enum ascMutexExecuteMode { ASC_LOCK_BLOCK, ASC_LOCK_NON_BLOCK };
+enum ascMutexExecuteMode {
+    ASC_LOCK_BLOCK,
+    ASC_LOCK_NON_BLOCK
+};
 
 inline void asc_lock(pipe_t pipe, int32_t id, ascMutexExecuteMode = ASC_LOCK_BLOCK, ASCSIM_AT) {
     ascsim_mutex_lock(at, ascsim::pipe_of(pipe), id, true);
@@ -56,8 +59,10 @@ inline void asc_unlock(pipe_t pipe, int32_t id, ascMutexExecuteMode = ASC_LOCK_B
     ascsim_mutex_unlock(at, ascsim::pipe_of(pipe), id, true);
 }
 
-#define ASCSIM_VALUE(name, value) \
-    inline int64_t asc_get_##name() { return value; }
+#define ASCSIM_VALUE(name, value)                                                                            \
+    inline int64_t asc_get_##name() {                                                                        \
+        return value;                                                                                        \
+    }
 ASCSIM_VALUE(block_idx, ascsim_block_index)
 ASCSIM_VALUE(block_num, ascsim_block_count)
 ASCSIM_VALUE(sub_block_id, ascsim_sub_block_index())
@@ -67,8 +72,10 @@ ASCSIM_VALUE(system_cycle, ascsim_system_cycle())
 ASCSIM_VALUE(icache_preload_status, 0)
 #undef ASCSIM_VALUE
 
-#define ASCSIM_MISSING_VALUE(name) \
-    inline int64_t asc_get_##name(ASCSIM_AT) { ascsim_not_implemented(at, "asc_get_" #name); }
+#define ASCSIM_MISSING_VALUE(name)                                                                           \
+    inline int64_t asc_get_##name(ASCSIM_AT) {                                                               \
+        ascsim_not_implemented(at, "asc_get_" #name);                                                        \
+    }
 ASCSIM_MISSING_VALUE(program_counter)
 ASCSIM_MISSING_VALUE(status)
 ASCSIM_MISSING_VALUE(overflow_status)
@@ -90,14 +97,17 @@ inline void asc_set_ffts_base_addr(uint64_t address) {
 
 /* An address in UB. */
 inline uint64_t asc_get_phy_buf_addr(uint64_t offset, ASCSIM_AT) {
-    return reinterpret_cast<uintptr_t>(ascsim_tensor_pointer(ascsim_local_tensor(at, ASCSIM_UB, offset, ASCSIM_UINT8, 0)));
+    return reinterpret_cast<uintptr_t>(
+        ascsim_tensor_pointer(ascsim_local_tensor(at, ASCSIM_UB, offset, ASCSIM_UINT8, 0)));
 }
 
 inline void asc_dcci_single(const void *memory, ASCSIM_AT) {
     ascsim_clean_cache(at, memory, false);
 }
-#define ASCSIM_CLEAN_ALL(name) \
-    inline void name(ASCSIM_AT) { ascsim_clean_cache(at, nullptr, true); }
+#define ASCSIM_CLEAN_ALL(name)                                                                               \
+    inline void name(ASCSIM_AT) {                                                                            \
+        ascsim_clean_cache(at, nullptr, true);                                                               \
+    }
 ASCSIM_CLEAN_ALL(asc_dcci_entire_all)
 ASCSIM_CLEAN_ALL(asc_dcci_entire_out)
 ASCSIM_CLEAN_ALL(asc_dcci_entire_atomic)
@@ -151,7 +161,7 @@ ASCSIM_SCALAR_ATOMIC(asc_atomic_inc, INC)
 ASCSIM_SCALAR_ATOMIC(asc_atomic_dec, DEC)
 
 template <typename T>
-T asc_atomic_cas(T *memory, typename ascsim::Exactly<T>::type expected, typename ascsim::Exactly<T>::type value,
-                 ASCSIM_AT) {
+T asc_atomic_cas(T *memory, typename ascsim::Exactly<T>::type expected,
+                 typename ascsim::Exactly<T>::type value, ASCSIM_AT) {
     return AscendC::AtomicCas(memory, expected, value, at);
 }

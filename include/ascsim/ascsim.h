@@ -6,6 +6,7 @@
 #include <ascsim/cube.h>
 #include <ascsim/device.h>
 #include <ascsim/diagnostics.h>
+#include <ascsim/high_level.h>
 #include <ascsim/kernel.h>
 #include <ascsim/load3d.h>
 #include <ascsim/move.h>

@@ -3,6 +3,7 @@
 # shellcheck source=tests/support/script.sh
 source "$ASCSIM_SOURCE/tests/support/script.sh"
 cp -r "$ASCSIM_SOURCE/tests/toolchain/programs/." .
+export ASCSIM_CACHE="$scratch/cache"
 
 # As Windows saves it, under a name that a shell would split.
 mkdir '算子 目录'
@@ -36,9 +37,9 @@ expect 0 cmake --build build
 expect 0 build/demo
 says '111 122 122 43'
 
-printf '#include "adv_api/activation/softmaxflashv3.h"\n__global__ void k() {\n  AscendC::SoftmaxFlashV3();\n}\n' >layer.asc
-expect 2 ascsim-cc -c layer.asc
-says 'layer.asc:3: error: SoftmaxFlashV3 is part of the high-level API, which is not implemented'
+printf '#include "adv_api/activation/softmaxflashv3.h"\n__global__ void k() {\n  AscendC::SoftmaxFlashV3();\n}\n' >layer.cpp
+expect 2 ascsim-cc -c layer.cpp
+says 'layer.cpp:3: error: SoftmaxFlashV3 is part of the high-level API, which is not implemented'
 
 printf '__global__ void k(int) {}\nvoid f() {\n  k<<<1,\n0>>>(\n    mistake);\n}\n' >typo.asc
 expect 2 ascsim-cc -c typo.asc
@@ -48,3 +49,21 @@ omits 'not implemented'
 printf '#ifdef __DAV_VEC__\nvoid helper() {}\n#endif\n' >apart.asc
 expect 2 ascsim-cc -c apart.asc
 says 'differs between cube and vector cores'
+
+# An operator that takes a header from one neighbour and its tiling struct from another.
+mkdir -p ops/norm/{my_norm,base}/op_kernel ops/norm/family/op_host
+echo 'constexpr int BASE = 2;' >ops/norm/base/op_kernel/base.h
+for op in Other MyNorm; do
+    echo "BEGIN_TILING_DATA_DEF(${op}Data) TILING_DATA_FIELD_DEF(int, of$op); END_TILING_DATA_DEF;"
+    echo "REGISTER_TILING_DATA_CLASS($op, ${op}Data)"
+done >ops/norm/family/op_host/tiling.h
+cat >ops/norm/my_norm/op_kernel/my_norm.cpp <<'END'
+#include "../base/base.h"
+#include "impl/dav_c220/kernel_operator_reg_others_impl.h"
+extern "C" __global__ __aicore__ void my_norm(GM_ADDR y, GM_ADDR tiling) {
+    GET_TILING_DATA(data, tiling);
+    static_assert(AscendC::IsSameType<__bf16, bfloat16_t>::value);
+    *y = sqrt(min(data.ofMyNorm, BASE));
+}
+END
+expect 0 ascsim-cc -fsyntax-only ops/norm/my_norm/op_kernel/my_norm.cpp

@@ -15,22 +15,19 @@ static const struct {
              "gridDim dim3"},
     {"the Tensor API",
      "Te *LayoutPtn MakeShape MakeCoord MakeTensor MakeLayout MakeFrameLayout MakeMemPtr MakeCopy MakeMmad"},
-    {"the high-level API", "Matmul* *MatmulTiling GetMMConfig GetMDLConfig GetNormalConfig "
-                           "GetMatmulApiTiling CFG_NORM CFG_MDL REGIST_MATMUL_OBJ* "
-                           "REGIST_CUBE_OBJ* CubeResGroupHandle KfcWorkspace Hccl* Hcomm* Conv3[dD]* ConvApi "
-                           "ConvCommonApi ConvBackpropApi "
-                           "Get*TmpSize Get*TmpBufferFactorSize *TilingFunc Pattern ReducePattern "
-                           "*Soft[Mm]ax* *Norm *NormGrad* Normalize* Welford* "
-                           "Acos* Asin* Atan* Cos Cosh Sin Sinh SinCos Tan Tanh Ceil Floor Round Rint Trunc "
-                           "Frac Sign Clamp* CumSum* Digamma "
-                           "Lgamma Erf Erfc Fma Fmod Hypot IsFinite IsInf IsNan Log Log2 Log10 Power Xor "
-                           "Where Bitwise* Logical* *Gelu* GeGLU ReGlu SwiGLU "
-                           "Sigmoid Silu Swish Ascend*[Qq]uant* AntiQuant* Quantize* Dequant* Sum SumParams "
-                           "Mean* ReduceAll ReduceAny ReduceMean "
-                           "ReduceProd ReduceXorSum Sort SortConfig Concat Extract GetSort* TopK* Topk* Pad "
-                           "PadParams PadTiling UnPad* Broad[Cc]ast* "
-                           "ArithProgression Arange DropOut* SelectWithBytesMask* TransData* "
-                           "ConfusionTranspose* Philox* InitGlobalMemory"},
+    {"the high-level API",
+     "Matmul* *MatmulTiling GetMMConfig GetMDLConfig GetNormalConfig "
+     "GetMatmulApiTiling CFG_NORM CFG_MDL REGIST_MATMUL_OBJ* "
+     "REGIST_CUBE_OBJ* CubeResGroupHandle KfcWorkspace Hccl* Hcomm* Conv3[dD]* ConvApi "
+     "ConvCommonApi ConvBackpropApi "
+     "Get*TmpSize Get*TmpBufferFactorSize *TilingFunc ReducePattern CubeFormat "
+     "*Soft[Mm]ax* *Norm *NormGrad* Normalize* Welford* "
+     "Acosh Asinh Atanh SinCos Rint Clamp CumSum* Digamma Lgamma Fma Fmod Hypot IsFinite IsInf IsNan "
+     "Where Bitwise* Logical* FasterGelu* GeGLU ReGlu Ascend*[Qq]uant* AntiQuant* Quantize* Dequant* "
+     "Mean* ReduceAll ReduceAny ReduceMean ReduceProd ReduceXorSum TopK* Topk* "
+     "SortConfig ErfConfig SinConfig CosConfig TanhConfig PowerConfig ClampConfig "
+     "Pad PadParams PadTiling UnPad* BroadcastTiling GetBroadcastTilingInfo DropOut* "
+     "SelectWithBytesMask* TransData* ConfusionTranspose* Philox*"},
 };
 
 static const char *const unknown_name_phrases[] = {

@@ -42,44 +42,74 @@ char *find_sibling_header(const cc_source *source, const char *name) {
     return path;
 }
 
-static void write_texts(const words *paths, FILE *out) {
+/* Frees the paths. Sources count only with tiling macros, and every file must hold `mark`, in either case. */
+static void write_texts(words *paths, const char *mark, FILE *out) {
     for (size_t i = 0; i < paths->count; i++) {
         char *text = file_read(paths->items[i], SOURCE_LIMIT, NULL, NULL);
-        if (text && (!text_ends_with(paths->items[i], ".cpp") || strstr(text, "_TILING_DATA_")))
+        if (text && strcasestr(text, mark) &&
+            (!text_ends_with(paths->items[i], ".cpp") || strstr(text, "_TILING_DATA_")))
             fprintf(out, "\n%s", text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0));
         free(text);
     }
+    words_free(paths);
 }
 
-static void write_host_of(const cc_command *c, const char *kernel_file, words *done, FILE *out) {
-    char *folder = operator_folder(kernel_file);
+/* The folders arch22 were once called arch32. */
+static void write_hosts(const cc_command *c, const char *folders, const char *mark, FILE *out) {
+    int arch = (int)ascsim_profile_number(c->profile, "compile.arch") / 100;
     words paths = {0};
-    if (folder && !words_have(done, folder)) {
-        words_add(done, folder);
-        add_matches(text_format("%s/op_host/{,op_tiling/}{arch%d/,}*.{h,hpp,cpp}", folder,
-                                (int)ascsim_profile_number(c->profile, "compile.arch") / 100),
-                    &paths);
+    add_matches(text_format("%s/op_host/{,op_tiling/}{arch%d/,%s}*.{h,hpp,cpp}", folders, arch,
+                            arch == 22 ? "arch32/," : ""),
+                &paths);
+    add_matches(text_format("%s/op_kernel/*tiling*.h", folders), &paths);
+    write_texts(&paths, mark, out);
+}
+
+/* A family of operators may be registered together, in the folder of one. */
+static void write_registering_hosts(const cc_command *c, const char *folder, FILE *out) {
+    char *siblings = text_format("%s/../*", folder), *mark = text_format("CLASS(%s,", basename(folder)),
+         *next = mark;
+    for (const char *p = mark; *p; p++)
+        if (*p != '_')
+            *next++ = *p;
+    *next = 0;
+    write_hosts(c, siblings, mark, out);
+    free(siblings);
+    free(mark);
+}
+
+static void write_included_hosts(const cc_command *c, const char *expanded, const char *own, FILE *out) {
+    words included = user_files(expanded), done = {0};
+    words_add(&done, own ? own : "");
+    for (size_t i = 0; i < included.count; i++) {
+        char *folder = operator_folder(included.items[i]);
+        if (folder && !words_have(&done, folder)) {
+            words_add(&done, folder);
+            write_hosts(c, folder, "", out);
+        }
+        free(folder);
     }
-    write_texts(&paths, out);
-    words_free(&paths);
-    free(folder);
+    words_free(&included);
+    words_free(&done);
 }
 
 char *read_host_tiling(const cc_command *c, const cc_source *source, const char *expanded, size_t *own_size) {
-    char *all;
+    char *all, *own = c->tiling_headers.count ? NULL : operator_folder(source->path);
     size_t size;
     FILE *out = must(open_memstream(&all, &size));
-    words done = {0}, included = c->tiling_headers.count ? done : user_files(expanded);
-    if (c->tiling_headers.count)
-        write_texts(&c->tiling_headers, out);
-    else
-        write_host_of(c, source->path, &done, out);
+    words named = {0};
+    words_extend(&named, &c->tiling_headers);
+    write_texts(&named, "", out);
+    if (own)
+        write_hosts(c, own, "", out);
     *own_size = (size_t)ftell(out);
-    for (size_t i = 0; i < included.count; i++)
-        write_host_of(c, included.items[i], &done, out);
+    if (!c->tiling_headers.count)
+        write_included_hosts(c, expanded, own, out);
+    fflush(out);
+    if (own && strstr(expanded, "__ascsim_tiling_type") && !strstr(all, "REGISTER_TILING_DATA_CLASS"))
+        write_registering_hosts(c, own, out);
+    free(own);
     fclose(out);
-    words_free(&included);
-    words_free(&done);
     if (size)
         return all;
     free(all);

@@ -102,6 +102,8 @@ static words preprocessor_line(const cc_command *c, const unit *u) {
     if (!source->is_c)
         WORDS_ADD(&line, "-DASCSIM_REWRITING", "-include",
                   u->with_prelude ? "detail/toolchain_prelude.h" : "detail/toolchain_launch.h");
+    if (!u->with_prelude && text_ends_with(source->path, ".asc"))
+        words_add(&line, "-DASCSIM_HOST_CODE");
     add_original_types(&c->preprocess, &line);
     words_extend(&line, &c->preprocess);
     words_extend(&line, &c->dependencies);

@@ -3,6 +3,7 @@
 #define ASCSIM_COMPAT_KERNEL_OPERATOR_H
 
 #include "detail/cube.h"
+#include "detail/high_level.h"
 #include "detail/load3d.h"
 #include "detail/move.h"
 #include "detail/reorder.h"

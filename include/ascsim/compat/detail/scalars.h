@@ -88,5 +88,8 @@ template <typename T> struct Complex {
 
 } // namespace AscendC
 
+/* Kernels for earlier architectures define these names themselves. */
+#if !defined(__NPU_ARCH__) || __NPU_ARCH__ >= 3510
 using complex32 = AscendC::Complex<half>;
 using complex64 = AscendC::Complex<float>;
+#endif

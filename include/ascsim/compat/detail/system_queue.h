@@ -63,6 +63,7 @@ public:
     template <typename T> Local<T> DeQue(ASCSIM_AT) {
         return Local<T>(ascsim_deque(at, &queue_, ASCSIM_UINT8), position_);
     }
+    AscendC::TBufHandle DeQue(ASCSIM_AT) { return DeQue<uint8_t>(at).raw().data; }
     template <TPosition, TPosition, typename T> Local<T> DeQue(ASCSIM_AT) { return DeQue<T>(at); }
     template <typename T> void DeQue(Local<T> &tensor, ASCSIM_AT) {
         ascsim_deque_in_place(at, &queue_, tensor.raw());

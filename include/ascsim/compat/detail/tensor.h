@@ -44,6 +44,7 @@ private:
 /* Few tensors have a shape, so copying one copies its sizes only if there are any. */
 struct OptionalShape : AscendC::ShapeInfo {
     OptionalShape() {}
+    // NOLINTNEXTLINE(bugprone-copy-constructor-init)
     OptionalShape(const OptionalShape &other) : ShapeInfo() { *this = other; }
     OptionalShape &operator=(const OptionalShape &other) {
         shapeDim = originalShapeDim = 0;

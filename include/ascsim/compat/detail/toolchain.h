@@ -8,6 +8,12 @@
 #include "toolchain_tiling.h"
 #include "toolchain_types.h"
 
+#include <climits>
+
+#ifdef ASCSIM_HOST_CODE
+#include "toolchain_standard.h"
+#endif
+
 /* Sources open these without using them. ascsim-cc explains any use as not implemented. */
 namespace matmul {
 using namespace AscendC;

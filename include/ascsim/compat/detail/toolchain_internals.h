@@ -11,6 +11,11 @@ namespace AscendC {
 constexpr uint64_t FULL_MASK = ~uint64_t{0};
 constexpr int32_t MAX_BLOCK_COUNT = 4095, MAX_BLOCK_LEN = 65535;
 
+/* Kernels for earlier architectures define this name themselves. */
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ >= 3000
+constexpr uint32_t VECTOR_REG_WIDTH = 256;
+#endif
+
 struct AscendCUtils {
     static constexpr int32_t GetBitSize(int32_t bytes) { return bytes * ONE_BYTE_BIT_SIZE; }
     static constexpr int32_t GetC0Size() { return DEFAULT_C0_SIZE; }

@@ -2,15 +2,10 @@
  * precompiled; if that draws any message, it compiles the source on its own. */
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
-#include <cstdio>
-#include <cstring>
+#include "toolchain_standard.h"
+
 #include <fstream>
-#include <iostream>
 #include <iterator>
-#include <string>
-#include <vector>
 
 #include "../acl/acl.h"
 #include "../kernel_operator.h"

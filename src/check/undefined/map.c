@@ -2,6 +2,7 @@
 #include "uop/kinds/map.h"
 
 #include "check/undefined/undefined.h"
+#include "uop/kinds/function.h"
 #include "uop/lanes_region.h"
 
 #include <string.h>
@@ -196,4 +197,8 @@ void follow_map(flow *f, const uop_map *op) {
         put(&r, tags);
     }
     flow_close(f);
+}
+
+void follow_function(flow *f, const uop_function *op) {
+    follow_map(f, &op->map);
 }

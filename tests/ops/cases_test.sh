@@ -28,12 +28,16 @@ cases:
       w: {dtype: int8, values: [[[[1]]], [[[-1]]]]}
       bias: {dtype: int32, values: [100000, 7]}
     outputs: {y: {dtype: int32, values: [[[[100002, 100003]], [[5, 4]]]]}}
+  - op: pad
+    params: {pads: [2, 0, 0, 0], pad_value: highest}
+    inputs: {x: {dtype: uint16, values: [7]}}
+    outputs: {y: {dtype: uint16, values: [65535, 65535, 7]}}
   - op: softmax
     inputs: {x: {dtype: float, values: [[5, 5], [0, -inf]]}}
     outputs: {y: {dtype: float, values: [[0.5, 0.5], [1, 0]]}}
 END
 expect 0 ascsim test known.yaml
-says "6 passed"
+says "7 passed"
 
 # bad OP PARAMS MESSAGE INPUT...: the parameters are on line 2, and the inputs start on line 4.
 bad() {
@@ -50,6 +54,7 @@ bad max_pool2d '{kernel_size: 5}' "bad.yaml:2: the dilated filter is larger" "x:
 bad max_pool2d '{kernel_size: 2}' "bad.yaml:4: x has the shape [3], but max_pool2d takes NCHW" "x: $row"
 bad avg_pool2d '{kernel_size: 2, count_include_pad: maybe}' "bad.yaml:2: count_include_pad must be true or false" "x: $image"
 bad img2col '{kernel_size: 2, pads: [1, 1]}' "bad.yaml:2: pads must be one number or [left, right, top, bottom]" "x: $image"
+bad pad '{pads: 1}' "bad.yaml:4: x has the shape [3], so it has no axis for the top and bottom pads" "x: $row"
 bad add '{}' "bad.yaml:5: b has the shape [3], but a has [1, 2, 4, 4]" "a: $image" "b: $row"
 bad conv2d '{}' "bad.yaml:6: bias has the shape [3], but w has 1 filters" "x: $image" "w: $image" "bias: ${row/half/float}"
 bad softmax '{}' "bad.yaml:1: softmax takes half, bfloat16 or float, not int8" "x: ${row/half/int8}"

@@ -58,15 +58,33 @@ Test(conv2d, refuses_a_filter_that_does_not_fit) {
     ascsim_device_close(device);
 }
 
+static bool check_matmul(ascsim_device *device, test_rng *rng, ascsim_matmul_params p) {
+    trial t = cube_trial(device, rng, p.dtype, (size_t)p.m * p.n);
+    void *a = trial_numbers(&t, p.dtype, (size_t)p.m * p.k, 1),
+         *b = trial_numbers(&t, p.dtype, (size_t)p.k * p.n, 1);
+    return trial_judge(&t, TRIAL_RAN(&t, ascsim_matmul, &p, a, b), false);
+}
+
 static bool random_matmul(ascsim_device *device, test_rng *rng, ascsim_dtype dtype) {
     ascsim_matmul_params p = {dtype};
     uint32_t *const sizes[] = {&p.m, &p.n, &p.k};
     for (int64_t i = 0, longest = test_between(rng, 0, 2); i < 3; i++)
         *sizes[i] = (uint32_t)test_between(rng, 1, i == longest ? 1200 : 20);
-    trial t = cube_trial(device, rng, dtype, (size_t)p.m * p.n);
-    void *a = trial_numbers(&t, dtype, (size_t)p.m * p.k, 1),
-         *b = trial_numbers(&t, dtype, (size_t)p.k * p.n, 1);
-    return trial_judge(&t, TRIAL_RAN(&t, ascsim_matmul, &p, a, b), false);
+    return check_matmul(device, rng, p);
+}
+
+Test(matmul, takes_sizes_of_one_and_beyond_16_bits) {
+    static const ascsim_matmul_params shapes[] = {{ASCSIM_HALF, 1, 1, 1},
+                                                  {ASCSIM_HALF, 70001, 1, 17},
+                                                  {ASCSIM_INT8, 1, 70001, 33},
+                                                  {ASCSIM_HALF, 2, 1, 70001}};
+    test_rng rng = test_seed(9);
+    for (size_t i = 0; i < COUNT_OF(kinds_of_cube); i++) {
+        ascsim_device *device = test_device(kinds_of_cube[i]);
+        for (size_t shape = 0; shape < COUNT_OF(shapes); shape++)
+            cr_assert(check_matmul(device, &rng, shapes[shape]));
+        ascsim_device_close(device);
+    }
 }
 
 Test(matmul, runs_on_every_product_with_a_cube) {

@@ -159,15 +159,16 @@ static bool prepare_pad(test_case *c, const yaml_node_t *params, ascsim_array *r
     ascsim_pad_params *p = c->op_params;
     const ascsim_array *x = operator_input(c, "x");
     *p = (ascsim_pad_params){{x->dtype, 0}, .map = {size_from_end(x, 1), size_from_end(x, 0)}};
-    if (x->rank < 2)
-        return input_fail(c, "x", "x has the shape %s, but pad takes two axes or more",
-                          ascsim_array_shape_text(x).text);
     if (!require_input(c, "x", NULL, x->dtype) || !read_pads(c, params, &p->map) ||
         !read_pad_value(c, params, &p->value))
         return false;
+    if (!x->rank || (x->rank == 1 && (p->map.top || p->map.bottom)))
+        return input_fail(c, "x", "x has the shape %s, so it has no axis for the %s pads",
+                          ascsim_array_shape_text(x).text, x->rank ? "top and bottom" : "left and right");
     p->planes = (uint32_t)(ascsim_array_elements(x) / p->map.height / p->map.width);
     *result = shaped_like(x);
-    result->shape[x->rank - 2] += (uint64_t)p->map.top + p->map.bottom;
+    if (x->rank > 1)
+        result->shape[x->rank - 2] += (uint64_t)p->map.top + p->map.bottom;
     result->shape[x->rank - 1] += (uint64_t)p->map.left + p->map.right;
     return true;
 }

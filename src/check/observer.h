@@ -5,6 +5,7 @@
 
 #include "uop/region.h"
 
+#include <ascsim/diagnostics.h>
 #include <ascsim/kernel.h>
 
 typedef struct core core;
@@ -36,6 +37,7 @@ typedef enum event_kind {
     EVENT_SIGNAL,      /* token: stands for all earlier work on `pipe`, or on all pipes */
     EVENT_AWAIT,       /* token: `pipe`, or all pipes, go on only after that signal, which has happened */
     EVENT_LOAD3D,      /* load3d: the registers that a load is about to use */
+    EVENT_BAD_OPERAND, /* operand: a finding to which observers add what they know of the place */
     EVENT_KIND_COUNT
 } event_kind;
 
@@ -83,6 +85,11 @@ typedef struct event {
             bool stays_on_core; /* in a signal: no other core will await it */
         } token;
         const load3d_facts *load3d;
+        struct {
+            ascsim_diagnostic *finding;
+            uint64_t address;
+            ascsim_space space;
+        } operand;
     };
 } event;
 

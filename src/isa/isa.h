@@ -91,6 +91,9 @@ void isa_scalar_access(const instruction *in, ascsim_tensor tensor, void *host, 
 void isa_check_bounds(const instruction *in, const ascsim_tensor *operand, uint64_t address, byte_span span,
                       unsigned access);
 
+/* Adds to `f`, which may be NULL, where the operand's tensor came from. */
+void isa_note_operand(const instruction *in, finding *f, const ascsim_tensor *operand);
+
 static inline register_origin written_by(const instruction *in) {
     return (register_origin){in->site, in->core->runs};
 }

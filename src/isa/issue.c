@@ -42,32 +42,91 @@ static __attribute__((cold, noinline)) void outside_global(const instruction *in
         core_abort(in->core);
 }
 
-static __attribute__((cold, noinline)) void outside_local(const instruction *in, const ascsim_tensor *operand,
-                                                          uint64_t first, uint64_t length, unsigned access) {
+void isa_note_operand(const instruction *in, finding *f, const ascsim_tensor *operand) {
+    core *c = in->core;
+    if (f && (operand->space == ASCSIM_GM || operand->bytes))
+        NOTIFY(c->device, EVENT_BAD_OPERAND, .core = c,
+               .operand = {f, device_address(c->device, operand->data), operand->space});
+}
+
+static __attribute__((noreturn)) void outside_buffer(const instruction *in, const ascsim_tensor *operand,
+                                                     uint64_t first, uint64_t length, unsigned access) {
+    core *c = in->core;
+    uint64_t base = c->base[operand->space],
+             tensor_end = device_address(c->device, operand->data) + operand->bytes;
+    bool misplaced = operand->bytes && first >= base && first + length <= tensor_end;
+    int64_t offset = (int64_t)(first - base);
+    finding *f = report_fault(c, misplaced ? RULE_BUFFER_OVERFLOW : RULE_OUT_OF_BOUNDS, in->site,
+                              "%s %s bytes %" PRId64 "..%" PRId64 " of %s, which has %u bytes on %s",
+                              in->name, verb(access), offset, offset + (int64_t)length - 1,
+                              ascsim_space_name((ascsim_space)operand->space),
+                              c->profile->buffer_bytes[operand->space], c->profile->id);
+    isa_note_operand(in, f, operand);
+    if (misplaced)
+        finding_help(f, "the tensor itself does not fit: use smaller tiles, or place it lower");
+    core_abort(c);
+}
+
+/* The vendor's kernels overrun tensors on the cube side, and with proposals, where no count or mask can cut
+ * an access short. That harms nothing unless another tensor is in the way. */
+static bool may_overrun(const instruction *in, const ascsim_tensor *operand) {
+    return (!operand->buffer || operand->buffer == ASCSIM_BARE_POINTER) &&
+           (operand->space != ASCSIM_UB || in->api == API_ProposalExtract);
+}
+
+static __attribute__((cold, noinline)) void outside_tensor(const instruction *in,
+                                                           const ascsim_tensor *operand, uint64_t first,
+                                                           uint64_t length, unsigned access) {
     core *c = in->core;
     const char *space = ascsim_space_name((ascsim_space)operand->space);
+    uint64_t address = device_address(c->device, operand->data);
+    if (!operand->bytes) {
+        report(c, RULE_OUT_OF_BOUNDS, in->site,
+               "%s %s %s at offset 0x%" PRIx64 ", which is past the end of its tensor", in->name,
+               verb(access), space, first - c->base[operand->space]);
+        return;
+    }
+    bool alone = !core_has_tensor_in(c, address + operand->bytes, first + length);
+    int64_t start = (int64_t)(first - address);
+    finding *f = report(c, alone && may_overrun(in, operand) ? RULE_OUT_OF_BOUNDS_SPARE : RULE_OUT_OF_BOUNDS,
+                        in->site, "%s %s bytes %" PRId64 "..%" PRId64 " of a tensor that ends after %u bytes",
+                        in->name, verb(access), start, start + (int64_t)length - 1, operand->bytes);
+    isa_note_operand(in, f, operand);
+    finding_note(f, NO_SITE, "the operand holds %s from %s offset 0x%" PRIx64 "; %s",
+                 ascsim_dtype_name((ascsim_dtype)operand->dtype), space, address - c->base[operand->space],
+                 alone ? "no other tensor lies after it yet" : "the access runs into what follows it");
+    finding_help(f, "check the count and the units of the strides, or make the tensor larger");
+}
+
+static __attribute__((cold, noinline)) void outside_local(const instruction *in, const ascsim_tensor *operand,
+                                                          uint64_t first, uint64_t length, unsigned access) {
+    const core *c = in->core;
     uint32_t size = c->profile->buffer_bytes[operand->space];
-    int64_t offset = (int64_t)(first - c->base[operand->space]);
     if (!operand->data)
         isa_fault(in, RULE_OUT_OF_BOUNDS, "%s %s a local tensor that was never allocated", in->name,
                   verb(access));
     if (!size)
-        isa_fault(in, RULE_UNSUPPORTED_API, "%s has no %s, which %s %s", c->profile->id, space, in->name,
-                  verb(access));
+        isa_fault(in, RULE_UNSUPPORTED_API, "%s has no %s, which %s %s", c->profile->id,
+                  ascsim_space_name((ascsim_space)operand->space), in->name, verb(access));
     if (!inside(first, length, c->base[operand->space], size))
-        isa_fault(in, RULE_OUT_OF_BOUNDS,
-                  "%s %s bytes %" PRId64 "..%" PRId64 " of %s, which has %u bytes on %s", in->name,
-                  verb(access), offset, offset + (int64_t)length - 1, space, size, c->profile->id);
-    int64_t start = (int64_t)(first - device_address(c->device, operand->data));
-    /* This harms nothing on the device, and the vendor's own examples do it. */
-    bool spare = !operand->buffer && operand->bytes &&
-                 !core_has_tensor_in(c, first - start + operand->bytes, first + length);
-    finding *f = report(c, spare ? RULE_OUT_OF_BOUNDS_SPARE : RULE_OUT_OF_BOUNDS, in->site,
-                        "%s %s bytes %" PRId64 "..%" PRId64 " of a tensor that ends after %u bytes", in->name,
-                        verb(access), start, start + (int64_t)length - 1, operand->bytes);
-    finding_note(f, NO_SITE, "the tensor holds %s at %s offset 0x%" PRIx64 "; %s",
-                 ascsim_dtype_name((ascsim_dtype)operand->dtype), space, offset - start,
-                 spare ? "no other tensor lies there yet" : "the access runs into what follows it");
+        outside_buffer(in, operand, first, length, access);
+    outside_tensor(in, operand, first, length, access);
+}
+
+/* A pointer carries no size, but one into an array of the kernel's must stay in that array. */
+static __attribute__((noinline)) void check_array(const instruction *in, ascsim_tensor operand,
+                                                  uint64_t first, uint64_t length, unsigned access) {
+    const core *c = in->core;
+    uint64_t address = device_address(c->device, operand.data);
+    uint64_t end = c->base[operand.space] + round_up(c->isa.sync.arrays_end[operand.space], BLOCK_BYTES);
+    if (address >= end)
+        return;
+    for (uint32_t i = 0; i < MIN(c->tensor_start_count, MAX_TENSOR_STARTS); i++)
+        if (c->tensor_starts[i] > address)
+            end = MIN(end, c->tensor_starts[i]);
+    operand.bytes = (uint32_t)(end - address);
+    if (first + length > end)
+        outside_tensor(in, &operand, first, length, access);
 }
 
 static inline __attribute__((always_inline)) void check_bounds(const instruction *in,
@@ -85,6 +144,8 @@ static inline __attribute__((always_inline)) void check_bounds(const instruction
                            c->profile->buffer_bytes[operand->space]) ||
                    (exact && first + length > device_address(c->device, operand->data) + operand->bytes))) {
         outside_local(in, operand, first, length, access);
+    } else if (UNLIKELY(operand->buffer == ASCSIM_BARE_POINTER) && exact && c->device->checks) {
+        check_array(in, *operand, first, length, access);
     }
 }
 

@@ -79,6 +79,12 @@ void isa_refuse_place(const instruction *in, const char *role, ascsim_tensor ten
     if (tensor.space != space)
         isa_fault(in, RULE_UNSUPPORTED_API, "%s: %s must be in %s, but is in %s", in->name, role,
                   ascsim_space_name(space), ascsim_space_name((ascsim_space)tensor.space));
-    isa_fault(in, RULE_MISALIGNED, "%s: %s starts %u bytes past a %u-byte boundary of %s", in->name, role,
-              (unsigned)((uintptr_t)tensor.data % alignment), alignment, ascsim_space_name(space));
+    finding *f = report_fault(
+        in->core, RULE_MISALIGNED, in->site, "%s: %s starts %u bytes past a %u-byte boundary of %s", in->name,
+        role, (unsigned)((uintptr_t)tensor.data % alignment), alignment, ascsim_space_name(space));
+    isa_note_operand(in, f, &tensor);
+    finding_help(f,
+                 "place the tensor, and any offset into it, at a multiple of %u bytes; pad rows up to that",
+                 alignment);
+    core_abort(in->core);
 }

@@ -142,7 +142,7 @@ static void shared_pools(void *memory) {
 }
 
 Test(pool, pools_can_share_memory_but_not_outgrow_it) {
-    PLAY(shared_pools, "buffer-overflow", "256 of the 256 in its TBufPool");
+    PLAY(shared_pools, "buffer-overflow", "only 0 of the 256 in its TBufPool");
 }
 
 static void unused_result_queue(void *memory) {

@@ -50,6 +50,25 @@ static void note_place(finding *f, const place *p) {
         finding_note(f, p->site, "%s", p->description);
 }
 
+void explain_operand(const watched_core *w, const event *e) {
+    place p = locate(w, e->operand.space, e->operand.address);
+    note_place(e->operand.finding, &p);
+}
+
+/* How a cure names the line of `a`: with its file, if the other call is in another. */
+static ascsim_text line_of(const memory_access *a, const memory_access *other) {
+    ascsim_text text;
+    const char *file = a->site.file;
+    if (file && other->site.file && strcmp(file, other->site.file) != 0) {
+        const char *slash = strrchr(file, '/');
+        int length = snprintf(text.text, sizeof text.text, "%s:%d", slash ? slash + 1 : file, a->site.line);
+        if ((size_t)length < sizeof text.text)
+            return text;
+    }
+    snprintf(text.text, sizeof text.text, "line %d", a->site.line);
+    return text;
+}
+
 static const char *role(const memory_access *a) {
     return is_write(a) ? "write" : "read ";
 }
@@ -86,24 +105,39 @@ static const char *queue_cure(const memory_access *later, const memory_access *e
     return "";
 }
 
+/* Bare pointers are the operands of the vendor's C API, which has its own names for flags and barriers. */
+static bool uses_pointers(const memory_access *a) {
+    return (a->traits & (TRAIT_BY_HAND | TRAIT_ATOMIC)) == TRAIT_BY_HAND;
+}
+
 static void advise_one_pipe(finding *f, const memory_access *later) {
     if (later->pipe == ASCSIM_PIPE_M)
         finding_note(f, NO_SITE, "the hardware orders two Mmads only if (m / 16) * (n / 16) is 10 or more");
     else
         finding_note(f, NO_SITE, "an instruction can start before the previous one on its pipe has finished");
-    finding_help(f, "put PipeBarrier<PIPE_%s> before line %d", pipe_of(later), later->site.line);
+    finding_help(f,
+                 uses_pointers(later) ? "put asc_sync_pipe(PIPE_%s) before line %d"
+                                      : "put PipeBarrier<PIPE_%s> before line %d",
+                 pipe_of(later), later->site.line);
 }
 
 static void advise_two_pipes(finding *f, const memory_access *later, const memory_access *earlier) {
+    const char *from = pipe_of(earlier), *to = pipe_of(later);
+    ascsim_text first = line_of(earlier, later), second = line_of(later, earlier);
     finding_note(f, NO_SITE,
-                 "the pipes run independently, and nothing orders %s before %s between these calls",
-                 pipe_of(earlier), pipe_of(later));
+                 "the pipes run independently, and nothing orders %s before %s between these calls", from,
+                 to);
     if (later->space == ASCSIM_L0C && (later->traits | earlier->traits) & TRAIT_UNIT_WAITS)
-        finding_note(f, NO_SITE, "unitFlag orders them only if it is 3 at line %d, and 2 or 3 at line %d",
-                     earlier->site.line, later->site.line);
-    finding_help(f, "%sput SetFlag<HardEvent::%s_%s> after line %d and the matching WaitFlag before line %d",
-                 (later->traits | earlier->traits) & TRAIT_BY_HAND ? "" : queue_cure(later, earlier),
-                 pipe_of(earlier), pipe_of(later), earlier->site.line, later->site.line);
+        finding_note(f, NO_SITE, "unitFlag orders them only if it is 3 at %s, and 2 or 3 at %s", first.text,
+                     second.text);
+    if (uses_pointers(later))
+        finding_help(
+            f, "put asc_sync_notify(PIPE_%s, PIPE_%s, id) after %s and the matching asc_sync_wait before %s",
+            from, to, first.text, second.text);
+    else
+        finding_help(f, "%sput SetFlag<HardEvent::%s_%s> after %s and the matching WaitFlag before %s",
+                     earlier->traits & TRAIT_BY_HAND ? "" : queue_cure(later, earlier), from, to, first.text,
+                     second.text);
 }
 
 void explain_pipe_race(watched_core *w, bool tolerated, const memory_access *later,
@@ -148,7 +182,8 @@ void explain_own_cache(watched_core *w, const memory_access *later, const memory
         finding_help(f, "wait for pipe %s and %s before line %d", pipe_of(earlier), clean_help,
                      later->site.line);
     else
-        finding_help(f, "%s after line %d, before line %d", clean_help, earlier->site.line, later->site.line);
+        finding_help(f, "%s after %s, before %s", clean_help, line_of(earlier, later).text,
+                     line_of(later, earlier).text);
 }
 
 /* Between cores */
@@ -166,29 +201,46 @@ static void note_party(finding *f, const launch *l, const party *by, uint64_t of
                  p->noun);
 }
 
-static void advise_cores(finding *f, const memory_access *blamed, const memory_access *other) {
+static bool has(const core *c, api_id api) {
+    return c->profile->apis[api].status != API_IS_ABSENT;
+}
+
+static void advise_hand_over(finding *f, const core *c, const memory_access *read,
+                             const memory_access *write) {
+    finding_note(f, NO_SITE, "nothing orders the two cores between these calls");
+    if (!has(c, API_SyncAll_hard))
+        finding_help(f, "put SyncAll with a workspace between them, or IBSet and IBWait");
+    else if (read->pipe == ASCSIM_PIPE_S || write->pipe == ASCSIM_PIPE_S)
+        finding_help(f, "put SyncAll between them");
+    else
+        finding_help(f,
+                     "put SyncAll between them, or CrossCoreSetFlag after the one that should come first "
+                     "(on PIPE_%s after %s, or on PIPE_%s after %s) and CrossCoreWaitFlag before the other",
+                     pipe_of(write), line_of(write, read).text, pipe_of(read), line_of(read, write).text);
+}
+
+static void advise_cores(finding *f, const core *c, const memory_access *blamed, const memory_access *other) {
+    bool exact_stores = has(c, API_DataCopyPad_ub_to_gm);
     if (blamed->traits & TRAIT_WHOLE_LINE) {
         finding_note(f, NO_SITE, "a core writes back all %d bytes of a line, so the other store can vanish",
                      CACHE_LINE);
-        finding_help(f, "give each core whole %d-byte lines, or store through UB with DataCopyPad",
-                     CACHE_LINE);
+        finding_help(f, "give each core whole %d-byte lines, or store through UB with %s", CACHE_LINE,
+                     exact_stores ? "DataCopyPad" : "DataCopy");
     } else if (blamed->traits & TRAIT_OLD_COPY) {
         finding_note(f, NO_SITE, "this core had the line in its cache before that write was finished");
         finding_help(f, "%s after the wait, before line %d", clean_help, blamed->site.line);
     } else if (other->traits & TRAIT_UNCLEANED) {
         finding_note(f, NO_SITE, "a scalar store stays in the cache of its core until the line is cleaned");
-        finding_help(f, "%s after line %d, and only then signal the reader", clean_help, other->site.line);
+        finding_help(f, "%s after %s, and only then signal the reader", clean_help,
+                     line_of(other, blamed).text);
     } else if (is_write(blamed)) {
         finding_note(f, NO_SITE, "nothing orders the two cores between these calls, so either write can win");
-        finding_help(f, "give each core its own bytes (DataCopyPad stores a tail without rounding it up), "
-                        "accumulate atomically, or order the cores with SyncAll or a cross-core flag");
+        finding_help(f, "give each core its own %s, accumulate atomically, or order the cores with SyncAll%s",
+                     exact_stores ? "bytes (DataCopyPad stores a tail without rounding it up)"
+                                  : "32-byte blocks",
+                     has(c, API_SyncAll_hard) ? " or a cross-core flag" : "");
     } else {
-        finding_note(f, NO_SITE, "nothing orders the two cores between these calls");
-        finding_help(
-            f,
-            "put SyncAll between them, or CrossCoreSetFlag after the one that should come first "
-            "(on PIPE_%s after line %d, or on PIPE_%s after line %d) and CrossCoreWaitFlag before the other",
-            pipe_of(other), other->site.line, pipe_of(blamed), blamed->site.line);
+        advise_hand_over(f, c, blamed, other);
     }
 }
 
@@ -226,5 +278,5 @@ void explain_clash(race_checker *checker, const clash *x) {
         finding_help(f, "launch one block, or offset each by GetBlockIdx; if their values ever differ, this "
                         "is a core-race");
     else
-        advise_cores(f, blamed, other);
+        advise_cores(f, c, blamed, other);
 }

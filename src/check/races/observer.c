@@ -121,7 +121,8 @@ static void end_block(watched_core *w) {
 }
 
 static __attribute__((noinline)) void begin_launch(race_checker *checker, const launch *l) {
-    checker->base.wanted = EVENTS_OF_ORDER | (l->team_size > 2 ? 1u << EVENT_UOP_DONE : 0);
+    checker->base.wanted =
+        EVENTS_OF_ORDER | 1u << EVENT_BAD_OPERAND | (l->team_size > 2 ? 1u << EVENT_UOP_DONE : 0);
     checker->launch = l;
     checker->core_count = l->teams * l->team_size;
     likeness_reset(checker);
@@ -193,6 +194,9 @@ static void on_core_event(watched_core *w, const event *e) {
     case EVENT_TENSOR:
         explain_note_tensor(w, e);
         break;
+    case EVENT_BAD_OPERAND:
+        explain_operand(w, e);
+        break;
     default:
         end_block(w);
     }
@@ -243,7 +247,8 @@ bool races_observer(ascsim_device *device, const ascsim_options *options, observ
         !device->levels[RULE_CACHE_LINE_RACE])
         return true;
     race_checker *checker = NEW(race_checker, 1);
-    checker->base = (observer){EVENTS_OF_ORDER | 1u << EVENT_UOP_DONE, notify, destroy};
+    checker->base =
+        (observer){EVENTS_OF_ORDER | 1u << EVENT_BAD_OPERAND | 1u << EVENT_UOP_DONE, notify, destroy};
     checker->device = device;
     checker->cores = NEW(watched_core *, device->core_count);
     pthread_mutex_init(&checker->lock, NULL);

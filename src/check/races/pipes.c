@@ -32,7 +32,8 @@ static bool is_tolerated(const watched_core *w, const memory_access *later, cons
            w->clocks[ASCSIM_PIPE_MTE1].done[ASCSIM_PIPE_MTE1] >= earlier->time;
 }
 
-/* Reports the race, if it is sure to be one. An instruction counts once. */
+/* Reports the race, if it is sure to be one. An instruction counts once. From then on the cure is taken as
+ * made, so that one missing flag draws one finding. */
 static void judge(watched_core *w, const memory_access *later, const memory_access *earlier) {
     bool tolerated = is_tolerated(w, later, earlier);
     uint64_t *reported = tolerated ? &w->tolerated : &w->reported;
@@ -43,6 +44,8 @@ static void judge(watched_core *w, const memory_access *later, const memory_acce
         return;
     *reported = later->time;
     explain_pipe_race(w, tolerated, later, earlier, address);
+    if (!tolerated)
+        order_after(w, (ascsim_pipe)earlier->pipe, earlier->time, (ascsim_pipe)later->pipe);
 }
 
 static __attribute__((noinline)) void search(watched_core *w, const history *h, ascsim_pipe pipe,

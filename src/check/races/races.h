@@ -204,6 +204,7 @@ bool likeness_excuses(const race_checker *checker, const clash *x);
 
 /* explain.c */
 void explain_note_tensor(watched_core *w, const event *e);
+void explain_operand(const watched_core *w, const event *e);
 void explain_pipe_race(watched_core *w, bool tolerated, const memory_access *later,
                        const memory_access *earlier, uint64_t address);
 void explain_own_cache(watched_core *w, const memory_access *later, const memory_access *earlier,

@@ -60,6 +60,18 @@ static inline bool run_wait(core *c, const pipe_step *step) {
     return true;
 }
 
+/* Flags that are set, and that the wait may have meant: another id, or the same id the other way round. */
+static void note_near_misses(const core *c, const pipe_step *wait, finding *f) {
+    for (int reversed = 0; reversed < 2; reversed++) {
+        ascsim_pipe from = reversed ? wait->pipe : wait->other, to = reversed ? wait->other : wait->pipe;
+        const flag_pair *pair = &c->isa.sync.flags[from * ASCSIM_PIPE_COUNT + to];
+        for (uint32_t id = 0; id < USER_FLAGS; id++)
+            if (pair->set >> id & 1 && !is_primed(c, from, to, id) && (!reversed || id == wait->id))
+                finding_note(f, pair->set_at[id], "flag %s id %u is set here, and still waits to be taken",
+                             event_name(from, to).text, id);
+    }
+}
+
 static void explain_wait(const core *c, const pipe_step *wait, finding *f) {
     const sync_state *s = &c->isa.sync;
     ascsim_text kind = event_name(wait->other, wait->pipe);
@@ -76,6 +88,7 @@ static void explain_wait(const core *c, const pipe_step *wait, finding *f) {
             finding_note(f, set->site, "this would set it, but pipe %s never gets that far", setter);
             break;
         }
+    note_near_misses(c, wait, f);
     finding_help(f,
                  "put SetFlag<HardEvent::%s>(%u) before it on every path; a loop needs one before it starts",
                  kind.text, wait->id);

@@ -95,11 +95,12 @@ static __attribute__((noreturn)) void overflow(const instruction *in, const ascs
                                                ascsim_space space, uint64_t bytes) {
     core *c = in->core;
     uint32_t used = pool->next[space] - pool->start[space], size = pool->end[space] - pool->start[space];
-    finding *f = report_fault(
-        c, RULE_BUFFER_OVERFLOW, in->site,
-        "%s needs %" PRIu64 " bytes of %s, but %u of the %u %s%s are taken: %" PRIu64 " too many", in->name,
-        bytes, ascsim_space_name(space), used, size, pool->is_tpipe ? "on " : "in its TBufPool",
-        pool->is_tpipe ? c->profile->id : "", used + bytes - size);
+    finding *f = report_fault(c, RULE_BUFFER_OVERFLOW, in->site,
+                              "%s needs %" PRIu64
+                              " bytes of %s, but only %u of the %u %s%s are free: %" PRIu64 " too many",
+                              in->name, bytes, ascsim_space_name(space), size - used, size,
+                              pool->is_tpipe ? "on " : "in its TBufPool",
+                              pool->is_tpipe ? c->profile->id : "", used + bytes - size);
     finding_help(f, "use smaller tiles or fewer buffers, or share memory through a TBufPool");
     core_abort(c);
 }

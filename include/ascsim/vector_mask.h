@@ -32,7 +32,7 @@ typedef struct ascsim_walk {
     bool long_strides;         /* repeat strides may pass 255, as in the vendor's C API */
 } ascsim_walk;
 
-/* The count form, as an argument in C: ascsim_add(ASCSIM_HERE, dst, a, b, ASCSIM_COUNT(n)). */
+/* The count form, as an argument in C: ascsim_binary(ASCSIM_HERE, ASCSIM_ADD, dst, a, b, ASCSIM_COUNT(n)). */
 #define ASCSIM_COUNT(elements)                                                                               \
     (&(const ascsim_walk){.form = ASCSIM_WALK_COUNT, .mask = {(uint64_t)(elements)}})
 

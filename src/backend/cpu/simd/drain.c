@@ -220,16 +220,13 @@ ALWAYS_INLINE void drain_band(uint8_t *dst, const uint8_t *src, const uop_drain 
 typedef void band_function(uint8_t *dst, const uint8_t *src, const uop_drain *op, const band *b);
 
 #define TO_FLOATS(VARIANT, how) VARIANT(how, FLOAT) VARIANT(how, HALF) VARIANT(how, BFLOAT16)
-#define VARIANTS(VARIANT)                                                                                    \
-    VARIANT(MOVE, FLOAT)                                                                                     \
-    VARIANT(MOVE, INT32)                                                                                     \
-    VARIANT(MOVE, HALF)                                                                                      \
-    VARIANT(CAST, HALF)                                                                                      \
-    VARIANT(CAST, BFLOAT16)                                                                                  \
-    TO_FLOATS(VARIANT, SCALE_FLOATS)                                                                         \
-    VARIANT(SCALE_FLOATS, INT8)                                                                              \
-    VARIANT(SCALE_INTEGERS, HALF) VARIANT(SCALE_INTEGERS, BFLOAT16) VARIANT(SCALE_INTEGERS, INT8)            \
-        TO_FLOATS(VARIANT, GENERAL) VARIANT(GENERAL, INT8) VARIANT(GENERAL, INT32)
+// clang-format off
+#define VARIANTS(VARIANT) \
+    VARIANT(MOVE, FLOAT) VARIANT(MOVE, INT32) VARIANT(MOVE, HALF) VARIANT(CAST, HALF) \
+    VARIANT(CAST, BFLOAT16) TO_FLOATS(VARIANT, SCALE_FLOATS) VARIANT(SCALE_FLOATS, INT8) \
+    VARIANT(SCALE_INTEGERS, HALF) VARIANT(SCALE_INTEGERS, BFLOAT16) VARIANT(SCALE_INTEGERS, INT8) \
+    TO_FLOATS(VARIANT, GENERAL) VARIANT(GENERAL, INT8) VARIANT(GENERAL, INT32)
+// clang-format on
 
 #define DEFINE(how, type)                                                                                    \
     static void how##_##type(uint8_t *dst, const uint8_t *src, const uop_drain *op, const band *b) {         \

@@ -116,13 +116,29 @@ void internals() {
     queue.EnQue(x);
     queue.DeQue();
     CHECK(!queue.HasTensorInQue());
-    Duplicate(x, 1.0f, 64);
+    DuplicateImpl(reinterpret_cast<float *>(x.GetPhyAddr()), 1.0f, 64);
+    PipeBarrier<PIPE_V>();
     AscendCUtils::SetMask<float>(5);
     WholeReduceSum<float, false>(x, x, MASK_PLACEHOLDER, 1, 1, 1, 8);
     AscendCUtils::ResetMask();
     PipeBarrier<PIPE_ALL>();
     CHECK(x.GetValue(0) == 5);
     queue.FreeTensor(x);
+}
+
+void by_pointer() {
+    Operands o;
+    half *from[16], *to[16];
+    auto square = o.z.ReinterpretCast<half>(), turned = o.y.ReinterpretCast<half>();
+    Arange<half>(square, 0, 1, 256);
+    for (uint32_t row = 0; row < 16; row++) {
+        from[row] = reinterpret_cast<half *>(square[row * 16].GetPhyAddr());
+        to[row] = reinterpret_cast<half *>(turned[row * 16].GetPhyAddr());
+    }
+    PipeBarrier<PIPE_ALL>();
+    TransDataTo5HDImpl(to, from, {false, false, 1, 0, 0});
+    PipeBarrier<PIPE_ALL>();
+    CHECK(turned.GetValue(1) == 16 && turned.GetValue(16) == 1);
 }
 
 void run(void *kernel) {
@@ -133,7 +149,7 @@ void run(void *kernel) {
 
 Test(high_level, spellings_pass_their_arguments_on) {
     ascsim_device *device = test_device("atlas-a2");
-    for (void (*kernel)() : {element_wise, shapes, sorting, by_address<Sqrt, Sub>, internals}) {
+    for (void (*kernel)() : {element_wise, shapes, sorting, by_address<Sqrt, Sub>, internals, by_pointer}) {
         test_run(device, run, reinterpret_cast<void *>(kernel));
         expect_clean(device);
         cr_assert_eq(failed_line, 0, "line %d fails", failed_line);

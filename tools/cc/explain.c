@@ -13,6 +13,10 @@ static const struct {
                          "asc_create_mask* asc_update_mask* asc_loadalign* asc_storealign*"},
     {"SIMT", "Simt __simt_vf__ __simt_callee__ __launch_bounds__ LAUNCH_BOUND threadIdx blockIdx blockDim "
              "gridDim dim3"},
+    {"the compiler's own instruction set",
+     "copy_*_to_* load_cbuf_to_* load_gm_to_* img2col* vconv_* vcmp* vector_dup vadd vadds vsub vmul vmuls "
+     "vdiv vmax vmin vexp vln vabs vsel vbrcb "
+     "vcadd vcmax vcmin vcgadd vcgmax vcgmin vgather vreducev2 mad set_cmpmask set_mov_pad_val"},
     {"the Tensor API",
      "Te *LayoutPtn MakeShape MakeCoord MakeTensor MakeLayout MakeFrameLayout MakeMemPtr MakeCopy MakeMmad"},
     {"the high-level API",

@@ -1,7 +1,7 @@
 /* The types and scalar functions that the vendor's compiler has built in. */
 #pragma once
 
-#include "scalars.h"
+#include "system_scalar.h"
 
 #include <ascsim/reorder_gather.h>
 
@@ -57,6 +57,16 @@ constexpr uint64_t sbitset0(uint64_t bits, int64_t index) {
 }
 constexpr uint64_t sbitset1(uint64_t bits, int64_t index) {
     return bits | uint64_t{1} << (index & 63);
+}
+
+inline int64_t clz(uint64_t bits) {
+    return AscendC::CountLeadingZero(bits);
+}
+inline int64_t sff0(uint64_t bits) {
+    return AscendC::GetSFFValue<0>(bits);
+}
+inline int64_t sff1(uint64_t bits) {
+    return AscendC::GetSFFValue<1>(bits);
 }
 
 inline int64_t get_rsvd_cnt(ASCSIM_AT) {

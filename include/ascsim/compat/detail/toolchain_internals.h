@@ -1,14 +1,34 @@
 /* Undocumented helpers and constants of the vendor's headers, which its own operators use. */
 #pragma once
 
+#include "move.h"
+#include "reorder_transpose.h"
 #include "system_constants.h"
 #include "toolchain_builtins.h"
-#include "vector_control.h"
-#include "vector_mask.h"
+#include "vector.h"
+
+namespace ascsim {
+
+template <typename T> AscendC::LocalTensor<T> local_at(T *pointer) {
+    return AscendC::LocalTensor<T>(ascsim_pointer_tensor(pointer, dtype_of<T>));
+}
+template <typename T> AscendC::GlobalTensor<T> global_at(T *pointer) {
+    return AscendC::GlobalTensor<T>(ascsim_pointer_tensor(pointer, dtype_of<T>));
+}
+
+template <typename T, size_t... row>
+void transpose_pointers(Site at, T *const *dst, T *const *src, const AscendC::TransDataTo5HDParams &params,
+                        std::index_sequence<row...>) {
+    const AscendC::LocalTensor<T> to[] = {local_at(dst[row])...}, from[] = {local_at(src[row])...};
+    AscendC::TransDataTo5HD(to, from, params, at);
+}
+
+} // namespace ascsim
 
 namespace AscendC {
 
 constexpr uint64_t FULL_MASK = ~uint64_t{0};
+constexpr uint16_t SYNC_AIC_FLAG = 11, SYNC_AIV_FLAG = 12, SYNC_AIC_AIV_FLAG = 13, SYNC_AIV_ONLY_ALL = 14;
 constexpr int32_t MAX_BLOCK_COUNT = 4095, MAX_BLOCK_LEN = 65535;
 
 /* Kernels for earlier architectures define this name themselves. */
@@ -44,6 +64,30 @@ struct AscendCUtils {
 
 inline int64_t GetRsvdCnt(ASCSIM_AT) {
     return get_rsvd_cnt(at);
+}
+
+/* Instructions that take pointers in place of tensors. */
+template <typename T> void DataCopyGM2UBImpl(T *dst, T *src, const DataCopyParams &params, ASCSIM_AT) {
+    DataCopy(ascsim::local_at(dst), ascsim::global_at(src), params, at);
+}
+template <typename T> void DataCopyUB2GMImpl(T *dst, T *src, const DataCopyParams &params, ASCSIM_AT) {
+    DataCopy(ascsim::global_at(dst), ascsim::local_at(src), params, at);
+}
+template <typename T, typename Params, typename Padding>
+void DataCopyPadGm2UBImpl(T *dst, T *src, const Params &params, const Padding &padding, ASCSIM_AT) {
+    DataCopyPad(ascsim::local_at(dst), ascsim::global_at(src), params, padding, at);
+}
+template <typename T, typename Params>
+void DataCopyPadUB2GMImpl(T *dst, T *src, const Params &params, ASCSIM_AT) {
+    DataCopyPad(ascsim::global_at(dst), ascsim::local_at(src), params, at);
+}
+template <typename T> void DuplicateImpl(T *dst, const T &scalar, int32_t count, ASCSIM_AT) {
+    Duplicate(ascsim::local_at(dst), scalar, count, at);
+}
+template <typename T>
+void TransDataTo5HDImpl(T *const *dstList, T *const *srcList, const TransDataTo5HDParams &params, ASCSIM_AT) {
+    ascsim::transpose_pointers(at, dstList, srcList, params,
+                               std::make_index_sequence<NCHW_CONV_ADDR_LIST_SIZE>());
 }
 
 /* It orders the compiler's code and no pipe. */

@@ -98,3 +98,40 @@ Test(order, long_programs_that_reuse_their_buffers) {
 Test(order, scalar_code_and_raw_pointers_between_operations_on_shared_pages) {
     expect_same_as_plain((twin_launch){much_scalar_code, 5, 5 * SHARE, 2});
 }
+
+/* Enough work for renaming to apply, each step of which waits for the last. */
+static void keep_overwriting(ascsim_tensor place, ascsim_tensor source) {
+    for (int step = 0; step < 20; step++)
+        copy_bytes(place, ascsim_tensor_skip(source, step), SLOT);
+}
+
+static void half_old_half_new(void *argument) {
+    ascsim_tensor global = global_bytes(((twin_launch *)argument)->global),
+                  ub = local_bytes(ASCSIM_UB, PLACE);
+    copy_bytes(ub, global, SLOT);
+    ascsim_get_value(HERE, ub, 0);
+    keep_overwriting(ascsim_tensor_skip(ub, SLOT), global);
+    copy_bytes(ascsim_tensor_skip(global, PLACE), ub, 2 * SLOT);
+}
+
+Test(order, a_read_may_span_bytes_from_before_and_after_a_flush) {
+    expect_same_as_plain((twin_launch){half_old_half_new, 1, SHARE, 3});
+}
+
+static void update_after_a_late_read(void *argument) {
+    ascsim_tensor global = global_bytes(((twin_launch *)argument)->global),
+                  ub = local_bytes(ASCSIM_UB, PLACE);
+    ascsim_tensor busy = ascsim_tensor_skip(global, 2 * PLACE);
+    uop_fill update = {UOP_HEAD(fill), .run = 8};
+    update.head.flags = UOP_SERIAL;
+    copy_bytes(ub, global, SLOT);
+    keep_overwriting(busy, global_bytes(global.data + SLOT));
+    copy_bytes(busy, ub, SLOT);
+    copy_bytes(ascsim_tensor_skip(ub, SLOT), global, SLOT);
+    SUBMIT(&update, ub);
+    copy_bytes(ascsim_tensor_skip(global, PLACE), ub, 2 * SLOT);
+}
+
+Test(order, an_update_of_part_of_a_tile_waits_for_its_readers) {
+    expect_same_as_plain((twin_launch){update_after_a_late_read, 1, SHARE, 4});
+}

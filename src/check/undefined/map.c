@@ -34,6 +34,9 @@ static uint64_t block_address(const uop_map *op, int index, uint32_t repeat, uin
 }
 
 static uint32_t active_bytes(const repeat_tags *r, int index, uint32_t block) {
+    if (r->op->active.full && r->repeat < r->op->active.repeats &&
+        (block + 1) * BLOCK_BYTES <= bytes_of(r->op, index, r->op->active.per_repeat))
+        return UINT32_MAX;
     return lanes_block_bytes(&r->op->active, r->repeat, block, r->op->operand[index].bits);
 }
 
@@ -44,15 +47,11 @@ static void fetch(repeat_tags *r, const tag *tags, int index) {
         memset(r->of[index], first_undefined(tags + op->head.address[index], bytes_of(op, index, 1)), bytes);
         return;
     }
-    for (uint32_t block = 0; block * BLOCK_BYTES < bytes; block++) {
-        uint32_t active = active_bytes(r, index, block);
-        tag *to = r->of[index] + block * BLOCK_BYTES;
-        const tag *from = tags + block_address(op, index, r->repeat, block);
-        if (active == UINT32_MAX)
-            memcpy(to, from, BLOCK_BYTES);
-        for (uint32_t byte = 0; active != UINT32_MAX && byte < BLOCK_BYTES; byte++)
-            to[byte] = active >> byte & 1 ? from[byte] : TAG_DEFINED;
-    }
+    for (uint32_t block = 0; block * BLOCK_BYTES < bytes; block++)
+        if (active_bytes(r, index, block))
+            memcpy(r->of[index] + block * BLOCK_BYTES, tags + block_address(op, index, r->repeat, block), BLOCK_BYTES);
+        else
+            memset(r->of[index] + block * BLOCK_BYTES, TAG_DEFINED, BLOCK_BYTES);
 }
 
 static void put(const repeat_tags *r, tag *tags) {
@@ -160,7 +159,74 @@ static bool sources_are_defined(const repeat_tags *r, uint32_t first, uint32_t c
     return true;
 }
 
-static void compute(repeat_tags *r) {
+typedef tag tag_vector __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint64_t word_vector __attribute__((vector_size(16)));
+
+/* For each byte, the first of two tags that is not TAG_DEFINED. */
+static inline tag_vector either(tag_vector first, tag_vector second) {
+    return first | (second & (tag_vector)(first == 0));
+}
+
+/* Gives an element's tag to those of its bytes that have none. */
+static inline tag_vector spread(tag_vector tags, uint32_t bits) {
+    static const uint64_t lower_halves[] = {0x00FF00FF00FF00FFu, 0x0000FFFF0000FFFFu, 0x00000000FFFFFFFFu};
+    for (uint32_t half = 8, level = 0; half < bits; half *= 2, level++) {
+        word_vector words = (word_vector)tags;
+        uint64_t lower = lower_halves[level];
+        tags = either(tags, (tag_vector)((words >> half & lower) | (words & lower) << half));
+    }
+    return tags;
+}
+
+static inline void join_width(tag *out, const tag *const sources[3], uint64_t bytes, uint32_t bits) {
+    const tag *x = sources[0], *y = sources[1], *z = sources[2];
+    for (uint64_t i = 0; i < bytes; i += sizeof(tag_vector))
+        *(tag_vector *)(out + i) = spread(
+            either(either(*(const tag_vector *)(x + i), *(const tag_vector *)(y + i)), *(const tag_vector *)(z + i)),
+            bits);
+}
+
+/* Whole blocks of an operation that `joins_plainly`, given where in `tags` each operand starts. */
+static void join(const repeat_tags *r, tag *tags, const uint64_t *starts, uint64_t bytes) {
+    tag *out = tags + starts[0];
+    const tag *sources[3];
+    for (int index = X; index <= Z; index++)
+        sources[index - X] = tags + starts[r->tainted >> index & 1 ? index : __builtin_ctz(r->tainted)];
+    uint32_t bits = r->op->operand[0].bits;
+    if (bits == 16)
+        join_width(out, sources, bytes, 16);
+    else if (bits == 32)
+        join_width(out, sources, bytes, 32);
+    else
+        join_width(out, sources, bytes, bits);
+}
+
+/* Whether each result is undefined just if one of its sources is, whatever their values. */
+static bool ignores_values(const uop_map *op) {
+    uint8_t operation = op->rule.operation;
+    return operation != ELEMENT_MOVE && operation != ELEMENT_NOT && operation != ELEMENT_AND &&
+           operation != ELEMENT_OR && operation != ELEMENT_SELECT && !zero_absorbs(op) && !cancels_itself(op);
+}
+
+static bool joins_plainly(const repeat_tags *r) {
+    for (int index = X; index <= Z; index++)
+        if ((r->tainted >> index & 1) && r->op->operand[index].bits != r->op->operand[0].bits)
+            return false;
+    return r->op->operand[0].bits >= 8 && ignores_values(r->op);
+}
+
+/* The tag of a whole group of results, or TAG_DEFINED if they have to be taken one by one. */
+static tag group_tag(const repeat_tags *r, uint32_t group) {
+    for (int index = X; ignores_values(r->op) && index <= Z; index++) {
+        const tag *tags = element_tags(r, index, group);
+        uint32_t bytes = bytes_of(r->op, index, GROUP);
+        if (tags[0] && same_tags(tags, bytes) == bytes)
+            return tags[0];
+    }
+    return TAG_DEFINED;
+}
+
+static void compute_by_elements(repeat_tags *r) {
     const uop_map *op = r->op;
     uint32_t bits = op->operand[0].bits, together = bits < 8 ? 8 / bits : 1;
     memset(r->of[0], TAG_DEFINED, round_up(bytes_of(op, 0, op->active.per_repeat), BLOCK_BYTES));
@@ -169,7 +235,9 @@ static void compute(repeat_tags *r) {
     for (uint32_t group = 0; group < op->active.per_repeat; group += GROUP) {
         if (sources_are_defined(r, group, GROUP))
             continue;
-        for (uint32_t element = group; element < group + GROUP; element += together) {
+        tag whole = group_tag(r, group);
+        memset(r->of[0] + group * bits / 8, whole, bytes_of(op, 0, GROUP));
+        for (uint32_t element = group; !whole && element < group + GROUP; element += together) {
             tag *out = r->of[0] + element * bits / 8;
             if (bits < 8)
                 *out = shared_byte_tag(r, element, together);
@@ -179,7 +247,19 @@ static void compute(repeat_tags *r) {
     }
 }
 
+/* How many repeats at the start lie in one piece in every operand that matters. */
+static uint32_t dense_repeats(const repeat_tags *r) {
+    const uop_map *op = r->op;
+    for (int index = 0; index <= Z; index++)
+        if (((r->tainted | 1) >> index & 1) &&
+            (op->operand[index].form != MAP_VECTOR ||
+             !steps_are_dense(&op->active, op->operand[index].steps, op->operand[index].bits)))
+            return 0;
+    return op->active.full && !(op->head.flags & UOP_SERIAL) ? op->active.repeats : 0;
+}
+
 void follow_map(flow *f, const uop_map *op) {
+    static const uint64_t fetched_at[MAP_OPERANDS] = {0, X * MOST_BYTES, Y * MOST_BYTES, Z * MOST_BYTES};
     if (op->operand[0].form == MAP_ABSENT)
         return;
     repeat_tags r;
@@ -189,11 +269,19 @@ void follow_map(flow *f, const uop_map *op) {
     for (int index = X; (op->head.flags & UOP_SERIAL) && index <= Z; index++)
         r.tainted |= (unsigned)(op->operand[index].form == MAP_VECTOR) << index;
     tag *tags = flow_open(f);
-    for (r.repeat = 0; r.repeat < lanes_repeats(&op->active); r.repeat++) {
+    bool plain = joins_plainly(&r);
+    uint32_t repeat_bytes = bytes_of(op, 0, op->active.per_repeat);
+    r.repeat = plain && repeat_bytes % BLOCK_BYTES == 0 ? dense_repeats(&r) : 0;
+    if (r.repeat)
+        join(&r, tags, op->head.address, (uint64_t)r.repeat * repeat_bytes);
+    for (; r.repeat < lanes_repeats(&op->active); r.repeat++) {
         for (int index = X; index <= Z; index++)
             if (r.tainted >> index & 1)
                 fetch(&r, tags, index);
-        compute(&r);
+        if (plain)
+            join(&r, (tag *)r.of, fetched_at, repeat_bytes);
+        else
+            compute_by_elements(&r);
         put(&r, tags);
     }
     flow_close(f);

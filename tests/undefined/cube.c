@@ -148,3 +148,33 @@ TWINS(image_never_written, A2, "this allocation that nothing had written") {
     ascsim_load_image(HERE, l1, &(ascsim_image_crop){.width = 16, .height = 2, .image_width = 16});
     store(s, l1, 1024);
 }
+
+/* The cube core hands its result to a vector core, which may begin the block only afterwards. */
+static void hand_over(void *argument) {
+    const scene *s = argument;
+    ascsim_tensor x = slot(HERE, 0, ASCSIM_HALF), l1 = ascsim_local_tensor(HERE, ASCSIM_L1, 0, ASCSIM_HALF, 32);
+    if (ascsim_this_core_kind() == ASCSIM_CORE_CUBE) {
+        load(s, l1, s->faulty ? 16 : 32);
+        ascsim_l1_to_ub(HERE, x, l1, 32, 0);
+        ascsim_cross_core_set(HERE, 2, ASCSIM_PIPE_MTE1, 0);
+        ascsim_cross_core_wait(HERE, 2, ASCSIM_PIPE_S, 1);
+    } else {
+        ascsim_cross_core_wait(HERE, 2, ASCSIM_PIPE_S, 0);
+        copy(global(s->output + ascsim_block_index * 64, ASCSIM_HALF), x, 32);
+        ascsim_cross_core_set(HERE, 2, ASCSIM_PIPE_MTE3, 1);
+    }
+}
+
+Test(undefined, bytes_pass_between_the_cores_of_a_block) {
+    for (int faulty = 0; faulty < 2; faulty++) {
+        ascsim_device *device = test_device("ascend-950");
+        scene s = scene_open(device, faulty);
+        uint8_t result[SCENE_BYTES];
+        ascsim_launch(HERE, device, &(ascsim_kernel){"mixed", hand_over, ASCSIM_KERNEL_MIX_1_1}, SCENE_BYTES / 64, &s);
+        ascsim_download(HERE, device, result, s.output, sizeof result);
+        if (faulty)
+            expect_rule(device, "uninitialized", "2048 bytes of this allocation");
+        expect_clean(device);
+        ascsim_device_close(device);
+    }
+}

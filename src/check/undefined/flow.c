@@ -42,9 +42,13 @@ static bool open_target(const void *context, uint64_t address, uint64_t bytes) {
     return true;
 }
 
+/* Keeping the names saves finding them again for each tile. */
 static bool open_source(const void *context, uint64_t address, uint64_t bytes) {
     const flow *f = context;
-    flow_read(f, false, address, bytes, f->checker->chip.tags + address);
+    const shadow *s = &f->checker->chip;
+    shadow_read(s, address, bytes, s->tags + address);
+    if (name_fresh_buffer(f, address, bytes, s->tags + address))
+        shadow_settle(s, address, bytes);
     return true;
 }
 
@@ -53,10 +57,14 @@ static bool close_target(const void *context, uint64_t address, uint64_t bytes) 
     return true;
 }
 
+static bool replaces_granules(const region *r) {
+    return !r->loops.dims && !r->approximate && (r->address | r->run) % GRANULE == 0;
+}
+
 static void visit_regions(const flow *f, unsigned access, run_visitor *visit) {
     const event *e = f->e;
     for (const region *r = e->work.regions; r < e->work.regions + e->work.region_count; r++)
-        if (r->access & access)
+        if ((r->access & access) && !(visit == open_target && replaces_granules(r)))
             region_visit_granules(r, visit, f);
 }
 

@@ -179,11 +179,18 @@ static inline tag_vector spread(tag_vector tags, uint32_t bits) {
 }
 
 static inline void join_width(tag *out, const tag *const sources[3], uint64_t bytes, uint32_t bits) {
-    const tag *x = sources[0], *y = sources[1], *z = sources[2];
-    for (uint64_t i = 0; i < bytes; i += sizeof(tag_vector))
-        *(tag_vector *)(out + i) = spread(
-            either(either(*(const tag_vector *)(x + i), *(const tag_vector *)(y + i)), *(const tag_vector *)(z + i)),
-            bits);
+    const tag_vector *x = (const void *)sources[0], *y = (const void *)sources[1], *z = (const void *)sources[2];
+    tag_vector *results = (void *)out;
+    for (uint64_t block = 0; block * BLOCK_BYTES < bytes; block++) {
+        uint64_t low = 2 * block, high = low + 1;
+        word_vector any = (word_vector)(x[low] | x[high] | y[low] | y[high] | z[low] | z[high]);
+        if (any[0] | any[1]) {
+            results[low] = spread(either(either(x[low], y[low]), z[low]), bits);
+            results[high] = spread(either(either(x[high], y[high]), z[high]), bits);
+        } else {
+            results[low] = results[high] = (tag_vector){TAG_DEFINED};
+        }
+    }
 }
 
 /* Whole blocks of an operation that `joins_plainly`, given where in `tags` each operand starts. */

@@ -36,12 +36,9 @@ static bool makes_undefined(const uop *op) {
                                 : op->kind == UOP_img2col && img2col_overruns((const struct uop_img2col *)op);
 }
 
-static void on_uop(undefined_checker *checker, team_state *team, const event *e) {
+static __attribute__((noinline)) void update(undefined_checker *checker, team_state *team, const event *e) {
     const region *regions = e->work.regions, *end = regions + e->work.region_count;
     unsigned tainted = 0, space = e->work.operands[0].space;
-    team->stored |= space == ASCSIM_GM;
-    if (e->core->kind == (space == ASCSIM_UB ? ASCSIM_CORE_CUBE : ASCSIM_CORE_VECTOR))
-        team->shared_spaces |= 1u << space;
     /* Which bytes of an approximate region get written is for its kind to say. */
     for (const region *r = regions; r < end; r++)
         if (((r->access & ACCESS_READ) || r->approximate) && !region_is_defined(&checker->chip, r))
@@ -53,6 +50,16 @@ static void on_uop(undefined_checker *checker, team_state *team, const event *e)
     for (const region *r = regions; r < end; r++)
         if (r->access == ACCESS_WRITE)
             region_define(view_of(checker, space), r);
+}
+
+/* Most operations touch a few ranges that are all defined already. */
+static inline void on_uop(undefined_checker *checker, team_state *team, const event *e) {
+    const region *r = e->work.regions, *end = r + e->work.region_count;
+    team->written[e->core->kind] |= 1u << e->work.operands[0].space;
+    while (r < end && !r->loops.dims && shadow_is_plain(&checker->chip, r->address, r->run))
+        r++;
+    if (r < end || e->work.op->kind == UOP_fill || e->work.op->kind == UOP_img2col)
+        update(checker, team, e);
 }
 
 /* A structure may have holes, and scalar code may use only the low bits of an integer. */
@@ -67,9 +74,10 @@ static __attribute__((noinline)) void check_scalar_read(undefined_checker *check
         verdict_used(&f, found);
 }
 
-static void on_scalar(undefined_checker *checker, team_state *team, const event *e) {
+static __attribute__((noinline)) void on_scalar(undefined_checker *checker, team_state *team, const event *e) {
     unsigned access = e->memory.access;
-    team->stored |= e->memory.space == ASCSIM_GM && (access & ACCESS_WRITE);
+    if (access & (ACCESS_WRITE | SCALAR_MAYBE_WRITE))
+        team->written[e->core->kind] |= 1u << e->memory.space;
     if (!e->memory.bytes || shadow_is_plain(&checker->chip, e->memory.address, e->memory.bytes))
         return;
     if (access & (ACCESS_WRITE | SCALAR_MAYBE_WRITE))
@@ -83,7 +91,7 @@ static address_range *exposed_range(team_state *team, const core *c) {
 }
 
 /* Stores through the pointer cannot be seen, so its tensor counts as defined for the rest of the block. */
-static void on_pointer(const undefined_checker *checker, team_state *team, const event *e) {
+static __attribute__((noinline)) void on_pointer(const undefined_checker *checker, team_state *team, const event *e) {
     const core *c = e->core;
     address_range *exposed = exposed_range(team, c);
     if (e->memory.space != ASCSIM_UB || (e->memory.bytes && e->memory.address >= exposed->first &&
@@ -101,7 +109,7 @@ static void on_pointer(const undefined_checker *checker, team_state *team, const
 }
 
 /* Stores through raw pointers reach other pipes and cores only after this. TPipe cleans in any kernel. */
-static void on_cache_clean(undefined_checker *checker, const event *e) {
+static __attribute__((noinline)) void on_cache_clean(undefined_checker *checker, const event *e) {
     if (e->memory.bytes)
         shadow_set(&checker->global, e->memory.address, e->memory.bytes, TAG_DEFINED);
     else if (strstr(e->name, "TPipe") == NULL)
@@ -116,7 +124,7 @@ static void reset_buffers(const undefined_checker *checker, const core *c, unsig
 
 /* A core may write for another before that one has begun the block, so such buffers start afresh only with
  * the launch. */
-static void begin_block(const undefined_checker *checker, team_state *team, const core *c) {
+static __attribute__((noinline)) void begin_block(const undefined_checker *checker, team_state *team, const core *c) {
     const launch *l = c->launch;
     if (team->launch != checker->device->launches) {
         free(team->origins);
@@ -125,7 +133,7 @@ static void begin_block(const undefined_checker *checker, team_state *team, cons
         for (uint32_t i = 0; i < l->team_size; i++)
             reset_buffers(checker, core_team(c)[i], 0);
     } else if (c->block >= l->teams) {
-        reset_buffers(checker, c, l->team_size > 1 ? team->shared_spaces : 0);
+        reset_buffers(checker, c, l->team_size > 1 ? team->written[c->kind ^ ASCSIM_CORE_BOTH] & ~(1u << ASCSIM_REGISTERS) : 0);
         *exposed_range(team, c) = (address_range){0};
     }
 }
@@ -137,14 +145,14 @@ static void begin_launch(undefined_checker *checker, const launch *l) {
 
 /* A kernel that seems to store nothing has used raw pointers. */
 static void end_launch(undefined_checker *checker, const launch *l) {
-    bool stored = false;
+    unsigned written = 0;
     for (core **cores = l->cores; cores < l->cores + launch_core_count(l); cores += l->team_size) {
         team_state *team = checker->team_of[cores[0]->physical];
-        stored |= team->stored;
+        written |= team->written[cores[0]->kind] | team->written[ASCSIM_CORE_VECTOR];
         if (team->doubt_count)
             verdict_on_doubts(checker, team, cores, l->team_size);
     }
-    if (!stored)
+    if (!(written & 1u << ASCSIM_GM))
         areas_suspect_raw_stores(checker);
 }
 

@@ -76,7 +76,8 @@ static void rename_fresh(tag *tags, uint64_t count, tag name) {
         tags[i] = tags[i] == TAG_FRESH ? name : tags[i];
 }
 
-void name_fresh_buffer(const flow *f, uint64_t address, uint64_t bytes, tag *tags) {
+bool name_fresh_buffer(const flow *f, uint64_t address, uint64_t bytes, tag *tags) {
+    bool any = false, all_in_tensors = true;
     for (tag *at = tags, *end = tags + bytes; (at = memchr(at, TAG_FRESH, (size_t)(end - at)));) {
         uint64_t first = address + (uint64_t)(at - tags);
         uint64_t count = next_boundary(f->team, first, address + bytes) - first;
@@ -84,5 +85,8 @@ void name_fresh_buffer(const flow *f, uint64_t address, uint64_t bytes, tag *tag
         origin o = {ORIGIN_BUFFER, space_at(f->e->core, first), tensor ? tensor->site : NO_SITE};
         rename_fresh(at, count, tag_for(f->team, o));
         at += count;
+        any = true;
+        all_in_tensors &= tensor != NULL;
     }
+    return any && all_in_tensors;
 }

@@ -127,13 +127,15 @@ void shadow_read(const shadow *s, uint64_t address, uint64_t bytes, tag *out) {
 
 void shadow_settle(const shadow *s, uint64_t address, uint64_t bytes) {
     for (uint64_t granule = address / GRANULE, end = (address + bytes) / GRANULE; granule < end;) {
-        uint64_t word = granule / 64, defined = 0, undefined = 0;
+        uint64_t word = granule / 64, defined = 0, seen = 0;
         for (; granule < end && granule / 64 == word; granule++) {
+            const mem64 *tags = (const mem64 *)(s->tags + granule * GRANULE);
             uint64_t bit = (uint64_t)1 << granule % 64;
-            *(all_defined(s->tags + granule * GRANULE, GRANULE) ? &defined : &undefined) |= bit;
+            defined |= tags[0] | tags[1] | tags[2] | tags[3] ? 0 : bit;
+            seen |= bit;
         }
-        change_word(s, s->tagged, word, undefined, true);
-        change_word(s, s->defined, word, undefined, false);
+        change_word(s, s->tagged, word, seen & ~defined, true);
+        change_word(s, s->defined, word, seen & ~defined, false);
         change_word(s, s->defined, word, defined, true);
     }
 }

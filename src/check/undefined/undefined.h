@@ -83,8 +83,7 @@ typedef struct team_state {
     size_t tensor_count;
     uint64_t tensors_seen;
     address_range exposed[TEAM_CORES]; /* what each core may write through raw pointers */
-    unsigned shared_spaces;            /* as bits, those that one core has written for another */
-    bool stored;                       /* anything, to global memory */
+    unsigned written[ASCSIM_CORE_BOTH + 1]; /* as bits, the spaces that each kind of core has written */
     sighting *doubts;                  /* uses to be judged once the launch is over */
     size_t doubt_count;
 } team_state;
@@ -133,7 +132,8 @@ tag tag_for(team_state *team, origin o);
 tag tag_of_call(const flow *f, origin_kind kind);
 void tensors_note(team_state *team, const event *e);
 const tensor_record *tensor_around(const team_state *team, uint64_t address);
-void name_fresh_buffer(const flow *f, uint64_t address, uint64_t bytes, tag *tags);
+/* Returns whether there were fresh tags, and a tensor for each. */
+bool name_fresh_buffer(const flow *f, uint64_t address, uint64_t bytes, tag *tags);
 
 /* flow.c */
 enum {

@@ -152,7 +152,8 @@ TWINS(image_never_written, A2, "this allocation that nothing had written") {
 /* The cube core hands its result to a vector core, which may begin the block only afterwards. */
 static void hand_over(void *argument) {
     const scene *s = argument;
-    ascsim_tensor x = slot(HERE, 0, ASCSIM_HALF), l1 = ascsim_local_tensor(HERE, ASCSIM_L1, 0, ASCSIM_HALF, 32);
+    ascsim_tensor x = slot(HERE, 0, ASCSIM_HALF),
+                  l1 = ascsim_local_tensor(HERE, ASCSIM_L1, 0, ASCSIM_HALF, 32);
     if (ascsim_this_core_kind() == ASCSIM_CORE_CUBE) {
         load(s, l1, s->faulty ? 16 : 32);
         ascsim_l1_to_ub(HERE, x, l1, 32, 0);
@@ -170,7 +171,8 @@ Test(undefined, bytes_pass_between_the_cores_of_a_block) {
         ascsim_device *device = test_device("ascend-950");
         scene s = scene_open(device, faulty);
         uint8_t result[SCENE_BYTES];
-        ascsim_launch(HERE, device, &(ascsim_kernel){"mixed", hand_over, ASCSIM_KERNEL_MIX_1_1}, SCENE_BYTES / 64, &s);
+        ascsim_launch(HERE, device, &(ascsim_kernel){"mixed", hand_over, ASCSIM_KERNEL_MIX_1_1},
+                      SCENE_BYTES / 64, &s);
         ascsim_download(HERE, device, result, s.output, sizeof result);
         if (faulty)
             expect_rule(device, "uninitialized", "2048 bytes of this allocation");

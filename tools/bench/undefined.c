@@ -1,4 +1,5 @@
-/* What following undefined bytes costs: launches with and without lanes of junk, beside the same with no checks. */
+/* What following undefined bytes costs: launches with and without lanes of junk, beside the same with no
+ * checks. */
 #include "base/base.h"
 #include "bench/bench.h"
 
@@ -96,8 +97,10 @@ static void compare_time(const char *name, void (*entry)(void *), uint32_t used,
     job j = {{"padded", entry}, .used = used, .tiles = bench_quick() ? 4 : 64, .ok = true};
     size_t bytes = (size_t)j.tiles * ROWS * ROW * 4;
     uint8_t *results = NEW(uint8_t, 2 * bytes);
-    double unchecked = measure(&j, false, results, bytes), checked = measure(&j, true, results + bytes, bytes);
-    bench_row(name, checked, "checks off", unchecked, target, j.ok && memcmp(results, results + bytes, bytes) == 0);
+    double unchecked = measure(&j, false, results, bytes),
+           checked = measure(&j, true, results + bytes, bytes);
+    bench_row(name, checked, "checks off", unchecked, target,
+              j.ok && memcmp(results, results + bytes, bytes) == 0);
     free(results);
 }
 

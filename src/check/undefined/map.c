@@ -49,7 +49,8 @@ static void fetch(repeat_tags *r, const tag *tags, int index) {
     }
     for (uint32_t block = 0; block * BLOCK_BYTES < bytes; block++)
         if (active_bytes(r, index, block))
-            memcpy(r->of[index] + block * BLOCK_BYTES, tags + block_address(op, index, r->repeat, block), BLOCK_BYTES);
+            memcpy(r->of[index] + block * BLOCK_BYTES, tags + block_address(op, index, r->repeat, block),
+                   BLOCK_BYTES);
         else
             memset(r->of[index] + block * BLOCK_BYTES, TAG_DEFINED, BLOCK_BYTES);
 }
@@ -179,7 +180,8 @@ static inline tag_vector spread(tag_vector tags, uint32_t bits) {
 }
 
 static inline void join_width(tag *out, const tag *const sources[3], uint64_t bytes, uint32_t bits) {
-    const tag_vector *x = (const void *)sources[0], *y = (const void *)sources[1], *z = (const void *)sources[2];
+    const tag_vector *x = (const void *)sources[0], *y = (const void *)sources[1],
+                     *z = (const void *)sources[2];
     tag_vector *results = (void *)out;
     for (uint64_t block = 0; block * BLOCK_BYTES < bytes; block++) {
         uint64_t low = 2 * block, high = low + 1;

@@ -74,7 +74,8 @@ static __attribute__((noinline)) void check_scalar_read(undefined_checker *check
         verdict_used(&f, found);
 }
 
-static __attribute__((noinline)) void on_scalar(undefined_checker *checker, team_state *team, const event *e) {
+static __attribute__((noinline)) void on_scalar(undefined_checker *checker, team_state *team,
+                                                const event *e) {
     unsigned access = e->memory.access;
     if (access & (ACCESS_WRITE | SCALAR_MAYBE_WRITE))
         team->written[e->core->kind] |= 1u << e->memory.space;
@@ -91,7 +92,8 @@ static address_range *exposed_range(team_state *team, const core *c) {
 }
 
 /* Stores through the pointer cannot be seen, so its tensor counts as defined for the rest of the block. */
-static __attribute__((noinline)) void on_pointer(const undefined_checker *checker, team_state *team, const event *e) {
+static __attribute__((noinline)) void on_pointer(const undefined_checker *checker, team_state *team,
+                                                 const event *e) {
     const core *c = e->core;
     address_range *exposed = exposed_range(team, c);
     if (e->memory.space != ASCSIM_UB || (e->memory.bytes && e->memory.address >= exposed->first &&
@@ -124,7 +126,8 @@ static void reset_buffers(const undefined_checker *checker, const core *c, unsig
 
 /* A core may write for another before that one has begun the block, so such buffers start afresh only with
  * the launch. */
-static __attribute__((noinline)) void begin_block(const undefined_checker *checker, team_state *team, const core *c) {
+static __attribute__((noinline)) void begin_block(const undefined_checker *checker, team_state *team,
+                                                  const core *c) {
     const launch *l = c->launch;
     if (team->launch != checker->device->launches) {
         free(team->origins);
@@ -133,7 +136,9 @@ static __attribute__((noinline)) void begin_block(const undefined_checker *check
         for (uint32_t i = 0; i < l->team_size; i++)
             reset_buffers(checker, core_team(c)[i], 0);
     } else if (c->block >= l->teams) {
-        reset_buffers(checker, c, l->team_size > 1 ? team->written[c->kind ^ ASCSIM_CORE_BOTH] & ~(1u << ASCSIM_REGISTERS) : 0);
+        reset_buffers(checker, c,
+                      l->team_size > 1 ? team->written[c->kind ^ ASCSIM_CORE_BOTH] & ~(1u << ASCSIM_REGISTERS)
+                                       : 0);
         *exposed_range(team, c) = (address_range){0};
     }
 }

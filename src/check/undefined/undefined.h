@@ -82,9 +82,9 @@ typedef struct team_state {
     tensor_record *tensors; /* room for TENSORS_KEPT */
     size_t tensor_count;
     uint64_t tensors_seen;
-    address_range exposed[TEAM_CORES]; /* what each core may write through raw pointers */
+    address_range exposed[TEAM_CORES];      /* what each core may write through raw pointers */
     unsigned written[ASCSIM_CORE_BOTH + 1]; /* as bits, the spaces that each kind of core has written */
-    sighting *doubts;                  /* uses to be judged once the launch is over */
+    sighting *doubts;                       /* uses to be judged once the launch is over */
     size_t doubt_count;
 } team_state;
 

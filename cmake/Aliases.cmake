@@ -35,5 +35,6 @@ ascsim_alias(kernel_operator.h IN . NAMES simt_api/asc_simt simt_api/asc_fp16 si
 
 ascsim_alias(acl/acl.h IN . NAMES acl/acl_base acl/acl_rt cpu_debug_launch)
 ascsim_alias(tiling/template_argument.h IN ascendc/host_api/tiling utils/tiling NAMES template_argument)
+ascsim_alias(tiling/template_argument.h IN graph NAMES c_types)
 ascsim_alias(tiling/platform/platform_ascendc.h IN platform utils/tiling/platform NAMES platform_ascendc)
 ascsim_alias("tiling/platform/platform_ascendc.h;register/tilingdata_base.h" IN tiling adv_api NAMES tiling_api)

@@ -44,6 +44,13 @@ Test(rewriter, finds_the_whole_callee) {
     EXPECT("k\n<<<1,\n2>>>\n(3);", "1,2),k\n\n\n(3));");
 }
 
+Test(rewriter, hoists_local_configurations) {
+    EXPECT("{ static constexpr AscendC::FixpipeConfig c = {A::b, true}; }",
+           "FixpipeConfigconst&c=::ascsim::constant<AscendC::FixpipeConfig,A::b,true>;");
+    EXPECT("{ constexpr static NdDmaConfig c{}; }", "NdDmaConfigconst&c=::ascsim::constant<NdDmaConfig>;");
+    EXPECT("{ static constexpr NdDmaConfig c = {.a = 1}; }", "NdDmaConfigc={.a=1};");
+}
+
 Test(rewriter, blames_the_users_line) {
     EXPECT("# 7 \"d\\303\\251/a \\\"b.asc\"\n\nk<<<1>>;",
            "d\303\251/a \"b.asc:8: error: a launch is written");

@@ -78,5 +78,6 @@ bool link_program(const cc_command *c);
 
 /* explain.c: prints the compiler's messages, or instead which unimplemented APIs they come from. */
 void explain_messages(const cc_command *c, const char *messages);
+void explain_preprocessing(const cc_command *c, const char *messages);
 
 #endif

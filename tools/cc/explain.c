@@ -25,7 +25,7 @@ static const struct {
      "REGIST_CUBE_OBJ* CubeResGroupHandle KfcWorkspace Hccl* Hcomm* Conv3[dD]* ConvApi "
      "ConvCommonApi ConvBackpropApi "
      "Get*TmpSize Get*TmpBufferFactorSize *TilingFunc ReducePattern CubeFormat "
-     "*Soft[Mm]ax* *Norm *NormGrad* Normalize* Welford* "
+     "*Soft[Mm]ax* *Norm *NormGrad* *Norm*Tiling Normalize* Welford* "
      "Acosh Asinh Atanh SinCos Rint Clamp CumSum* Digamma Lgamma Fma Fmod Hypot IsFinite IsInf IsNan "
      "Where Bitwise* Logical* FasterGelu* GeGLU ReGlu Ascend*[Qq]uant* AntiQuant* Quantize* Dequant* "
      "Mean* ReduceAll ReduceAny ReduceMean ReduceProd ReduceXorSum TopK* Topk* "
@@ -98,4 +98,11 @@ void explain_messages(const cc_command *c, const char *messages) {
                                      : messages,
           stderr);
     words_free(&named);
+}
+
+void explain_preprocessing(const cc_command *c, const char *messages) {
+    fputs(messages, stderr);
+    if (!c->tiling_key && strstr(messages, "error: ") &&
+        (strstr(messages, "TILING_KEY_VAR") || strstr(messages, "TILING_KEY_IS")))
+        fputs("  note: #if needs the tiling key as a constant; give it with --tiling-key\n", stderr);
 }

@@ -156,9 +156,9 @@ static char *missing_header(const char *messages) {
  */
 static char *header_text(const cc_source *source, const char *name) {
     static const char launcher[] = "aclrtlaunch_";
-    if (word_matches(name, "?*..* /* *[!a-zA-Z0-9_./]*") || !text_ends_with(name, ".h"))
+    if (word_matches(name, "?*..* /* *[!a-zA-Z0-9_./]*") || !word_matches(name, "*.h *.hpp"))
         return NULL;
-    if (strncmp(name, launcher, strlen(launcher)) == 0)
+    if (word_matches(name, "aclrtlaunch_*.h"))
         return text_format("#pragma once\n#include <detail/toolchain_call.h>\nASCSIM_LAUNCHER(%.*s)\n",
                            (int)(strlen(name) - strlen(launcher) - 2), name + strlen(launcher));
     if (word_matches(name,
@@ -210,7 +210,7 @@ static char *preprocess(const cc_command *c, const unit *u, const char *target, 
     if (u->with_prelude)
         ok = ok && !*messages;
     else if (u->view == VIEW_ANY ? ok || !may_ask_core(c, u) : !ok)
-        fputs(messages, stderr);
+        explain_preprocessing(c, messages);
     ascsim_error error;
     char *text = ok ? file_read(path, SOURCE_LIMIT, size, &error) : NULL;
     if (ok && !text)

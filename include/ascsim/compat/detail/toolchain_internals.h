@@ -9,6 +9,13 @@
 
 namespace ascsim {
 
+/* A parameter that loses to any overload of the kernel's own. */
+struct Short {
+    template <typename T, IfNumbers<1, T> = 0>
+    constexpr Short(T value) : number(static_cast<uint16_t>(value)) {}
+    uint16_t number;
+};
+
 template <typename T> AscendC::LocalTensor<T> local_at(T *pointer) {
     return AscendC::LocalTensor<T>(ascsim_pointer_tensor(pointer, dtype_of<T>));
 }
@@ -111,11 +118,11 @@ template <typename T> constexpr T AlignDown(T value, T unit) {
 }
 
 /* These two are 16 bits wide on the device too. */
-constexpr uint16_t CeilDiv(uint16_t value, uint16_t unit) {
-    return Ceil(value, unit);
+constexpr uint16_t CeilDiv(ascsim::Short value, ascsim::Short unit) {
+    return Ceil(value.number, unit.number);
 }
-constexpr uint16_t CeilAlign(uint16_t value, uint16_t unit) {
-    return CeilAlign<uint16_t>(value, unit);
+constexpr uint16_t CeilAlign(ascsim::Short value, ascsim::Short unit) {
+    return CeilAlign(value.number, unit.number);
 }
 
 } // namespace AscendC

@@ -51,6 +51,8 @@ void kernel_per_core(const char *name, ascsim_kernel_type type, bool stated, Bod
 }
 #endif
 
+template <typename Config, auto... fields> inline constexpr Config constant = {fields...};
+
 class OnChip {
 public:
     OnChip(ascsim_space space, const void *identity, ASCSIM_AT)

@@ -121,7 +121,7 @@ static bool *zero_depths(const flow *f, const uop_mmad *op, const line_set *set)
     return zero;
 }
 
-/* An integer times 0 is 0. A float may be infinite or NaN. */
+/* An integer times 0 is 0; a float may be NaN. Padding along k shows in every line, so also in the first. */
 static void tag_factor(const flow *f, const uop_mmad *op, line_set set, const line_set *other, tag *tags) {
     tag_lines(f, op, &set, tags);
     if (!ascsim_dtype_is_integer((ascsim_dtype)op->c_type) || op->form != MMAD_PLAIN || !tags[0])

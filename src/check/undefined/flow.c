@@ -61,22 +61,23 @@ static bool replaces_granules(const region *r) {
     return !r->loops.dims && !r->approximate && (r->address | r->run) % GRANULE == 0;
 }
 
-static void visit_regions(const flow *f, unsigned access, run_visitor *visit) {
-    const event *e = f->e;
-    for (const region *r = e->work.regions; r < e->work.regions + e->work.region_count; r++)
-        if ((r->access & access) && !(visit == open_target && replaces_granules(r)))
-            region_visit_granules(r, visit, f);
-}
-
 /* The sources come last, so that their fresh bytes keep their names where the destination overlaps them. */
 tag *flow_open(const flow *f) {
-    visit_regions(f, ACCESS_WRITE, open_target);
-    visit_regions(f, ACCESS_READ, open_source);
+    const region *regions = f->e->work.regions, *end = regions + f->e->work.region_count;
+    for (const region *r = regions; r < end; r++)
+        if ((r->access & ACCESS_WRITE) && !replaces_granules(r))
+            region_visit_granules(r, open_target, f);
+    for (const region *r = regions; r < end; r++)
+        if (r->access & ACCESS_READ)
+            region_visit_granules(r, open_source, f);
     return f->checker->chip.tags;
 }
 
 void flow_close(const flow *f) {
-    visit_regions(f, ACCESS_WRITE, close_target);
+    const region *regions = f->e->work.regions, *end = regions + f->e->work.region_count;
+    for (const region *r = regions; r < end; r++)
+        if (r->access & ACCESS_WRITE)
+            region_visit_granules(r, close_target, f);
 }
 
 void flow_move(const flow *f, const uop *op) {

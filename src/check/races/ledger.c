@@ -69,14 +69,25 @@ static int by_address(const void *left, const void *right) {
 typedef struct open_entries {
     ledger_entry **items;
     size_t count;
+    bool mixed; /* they are not all of one core */
 } open_entries;
 
+static void enter(open_entries *open, ledger_entry *e) {
+    open->mixed |= open->count && open->items[0]->by.core_index != e->by.core_index;
+    open->items[open->count++] = e;
+}
+
+/* A core does not race with itself, and most ranges belong to one core. */
 static void meet(race_checker *checker, open_entries *open, const ledger_entry *e) {
-    size_t kept = 0;
-    for (size_t i = 0; i < open->count; i++)
-        if (open->items[i]->by.access.bytes.end > e->by.access.bytes.first)
-            judge(checker, open->items[kept++] = open->items[i], e);
-    open->count = kept;
+    if (!open->count || (!open->mixed && open->items[0]->by.core_index == e->by.core_index))
+        return;
+    open_entries before = *open;
+    *open = (open_entries){before.items};
+    for (size_t i = 0; i < before.count; i++)
+        if (before.items[i]->by.access.bytes.end > e->by.access.bytes.first) {
+            judge(checker, before.items[i], e);
+            enter(open, before.items[i]);
+        }
 }
 
 static void sweep(race_checker *checker) {
@@ -98,7 +109,7 @@ static void sweep(race_checker *checker) {
         for (int other = 0; other < KINDS; other++)
             if (other != kind || kind == WRITES)
                 meet(checker, &open[other], sorted[i]);
-        open[kind].items[open[kind].count++] = sorted[i];
+        enter(&open[kind], sorted[i]);
     }
     free(sorted);
 }

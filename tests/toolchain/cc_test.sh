@@ -62,7 +62,7 @@ cat >ops/norm/my_norm/op_kernel/my_norm.cpp <<'END'
 #include "impl/dav_c220/kernel_operator_reg_others_impl.h"
 template <int> void load(AscendC::LocalTensor<float> tile = {}) {
     static constexpr AscendC::IsResetLoad3dConfig config = {true, false};
-    AscendC::LoadData<float, config>(tile, tile, AscendC::LoadData3DParamsV2<float>());
+    LoadData<float, config>(tile, tile, AscendC::LoadData3DParamsV2<float>());
 }
 extern "C" __global__ __aicore__ void my_norm(GM_ADDR y, GM_ADDR tiling) {
     GET_TILING_DATA(data, tiling);

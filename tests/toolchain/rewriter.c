@@ -39,7 +39,8 @@ Test(rewriter, finds_the_whole_callee) {
     EXPECT("if (a) (*k)<<<1>>>();", "if(a)(::ascsim::Launch(");
     EXPECT("if (a) ::n::k<<<1>>>();", "),1),::n::k());");
     EXPECT("return a<b<c>>::template k<(1 > 2)><<<f<x<y>>(), 0>>>(p);",
-           "f<x<y>>(),0),a<b<c>>::templatek<(1>2)>(p));");
+           "f<x<y>>(),0),a<b<c>>::templatek<(1>2)>(::ascsim::loosen(p)));");
+    EXPECT("k<<<1>>>(0, __null, a..., f<b, c>(), d);", "k(0,__null,a...,f<b,c>(),d)");
     EXPECT("x ? p->k[2].f<<<1>>>() : g();", "),1),p->k[2].f()):g();");
     EXPECT("k\n<<<1,\n2>>>\n(3);", "1,2),k\n\n\n(3));");
 }

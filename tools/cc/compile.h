@@ -69,7 +69,7 @@ words user_files(const char *expanded);
  */
 char *read_host_tiling(const cc_command *c, const cc_source *source, const char *expanded, size_t *own_size);
 
-/* The path of what an operator includes as ../OTHER/FILE from another's op_kernel; or NULL. Free it. */
+/* For the name OTHER/FILE, the path of FILE in the op_kernel of the operator OTHER; or NULL. Free it. */
 char *find_sibling_header(const cc_source *source, const char *name);
 
 /* compile.c */

@@ -97,6 +97,10 @@ void explain_messages(const cc_command *c, const char *messages) {
     fputs(named.count && !c->verbose ? "  note: ascsim-cc --verbose shows the compiler's own messages\n"
                                      : messages,
           stderr);
+    if (c->kernel && strstr(messages, "<--kernel>:1:"))
+        fputs("  note: --kernel names a function of the first source, and a template with its arguments, as "
+              "in 'add<half, 1>'\n",
+              stderr);
     words_free(&named);
 }
 

@@ -28,12 +28,12 @@ static void add_matches(char *pattern, words *paths) {
 /* The vendor's build copies every op_kernel folder into one place under its operator's name, and a
  * repository's common/inc/op_kernel as inc. */
 char *find_sibling_header(const cc_source *source, const char *name) {
-    const char *rest = word_matches(name, "../[a-zA-Z]*/*") ? strchr(name + 3, '/') : NULL;
+    const char *rest = strchr(name, '/');
     char *folder = rest && !strpbrk(name, "*?[]{}\\") ? operator_folder(source->path) : NULL, *path = NULL;
     words found = {0};
     if (folder)
-        add_matches(text_format("%s/{..,../../*,../../../*}/%.*s/op_kernel%s", folder, (int)(rest - name - 3),
-                                name + 3, rest),
+        add_matches(text_format("%s/{..,../../*,../../../*}/%.*s/op_kernel%s", folder, (int)(rest - name),
+                                name, rest),
                     &found);
     if (found.count)
         path = realpath(found.items[0], NULL);

@@ -81,7 +81,7 @@ static char *generated_folder(const cc_command *c, const cc_source *source) {
     digest_add(&key, real ? real : "", real ? strlen(real) : 0);
     char *top = cache_folder() ? cache_path(&key, ".headers")
                                : text_format("%s/%zu.headers", c->scratch, source->link_slot);
-    char *folder = text_format("%s/include", top);
+    char *folder = text_format("%s/operator/arch", top);
     free(top);
     free(real);
     return folder;
@@ -156,7 +156,10 @@ static char *missing_header(const char *messages) {
  */
 static char *header_text(const cc_source *source, const char *name) {
     static const char launcher[] = "aclrtlaunch_";
-    if (word_matches(name, "?*..* /* *[!a-zA-Z0-9_./]*") || !word_matches(name, "*.h *.hpp"))
+    const char *inner = name;
+    for (int level = 0; level < 2 && word_matches(inner, "../*"); level++)
+        inner += strlen("../");
+    if (word_matches(inner, "*..* /* *[!a-zA-Z0-9_./]*") || !word_matches(name, "*.h *.hpp"))
         return NULL;
     if (word_matches(name, "aclrtlaunch_*.h"))
         return text_format("#pragma once\n#include <detail/toolchain_call.h>\nASCSIM_LAUNCHER(%.*s)\n",
@@ -166,7 +169,7 @@ static char *header_text(const cc_source *source, const char *name) {
                      "lib/math/* lib/matmul/* lib/normalization/* lib/quantization/* lib/reduce/* "
                      "lib/sort/* lib/pad/* pad/broadcast.h quantization/ascend_*"))
         return text_copy("#include <kernel_operator.h>\n");
-    char *sibling = find_sibling_header(source, name);
+    char *sibling = inner != name ? find_sibling_header(source, inner) : NULL;
     char *text = sibling ? text_format("#include \"%s\"\n", sibling) : NULL;
     free(sibling);
     return text;

@@ -22,14 +22,19 @@ static bool find_parts(token *global, kernel_parts *k) {
     return token_is(t, "{") && t->partner && k->parameters;
 }
 
-token *kernel_name_round(token *t) {
-    for (token *body = t->within; body; body = body->within)
-        for (token *word = statement_start(body); word < body; word++) {
-            kernel_parts k;
-            if (token_is(word, "__global__") && find_parts(word, &k))
-                return k.name;
-        }
-    return NULL;
+token *kernel_name_near(const rewrite *r, const token *t) {
+    kernel_parts k = {0};
+    size_t count = 0;
+    for (token *word = r->list->first; word < r->list->end; word++) {
+        kernel_parts next;
+        if (!token_is(word, "__global__") || !find_parts(word, &next))
+            continue;
+        if (t > next.body && t < next.body->partner)
+            return next.name;
+        k = next;
+        count++;
+    }
+    return count == 1 ? k.name : NULL;
 }
 
 static bool names_parameter(const token *t) {

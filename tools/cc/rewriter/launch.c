@@ -54,6 +54,21 @@ static token *configuration_end(token *t) {
     return NULL;
 }
 
+/* A launch takes void * for any pointer. Arguments that could not pass through a function are left as they
+ * are. */
+static void loosen_arguments(token *open) {
+    for (token *first = open + 1, *end; first < open->partner; first = end + 1) {
+        for (end = first; end < open->partner && !token_is(end, ","); end = token_skip(end))
+            if (token_is(end, "<"))
+                return; /* a comma after this may be a template's */
+        if (first->kind == TOKEN_WORD && !first->erased && !token_in(first, "__null nullptr") &&
+            !token_is(end - 1, ".")) {
+            token_prepend(first, " ::ascsim::loosen(");
+            token_append(end - 1, ")");
+        }
+    }
+}
+
 bool rewrite_launch(rewrite *r, token *chevrons) {
     token *callee = callee_start(chevrons), *closing = configuration_end(chevrons + 3);
     if (!callee || !closing)
@@ -64,6 +79,7 @@ bool rewrite_launch(rewrite *r, token *chevrons) {
     free(configuration);
     r->host_code = true;
     tokens_erase(chevrons, closing + 3);
+    loosen_arguments(closing + 3);
     token_append(closing[3].partner, ")");
     return true;
 }

@@ -55,13 +55,6 @@ marker_walk markers_near(const rewrite *r, token *t, const char *word) {
     return t && marker_next(&trial) ? own : (marker_walk){r->list->first, r->list->end, word, t != NULL};
 }
 
-/* The vendor's compiler accepts `inline` twice, as __forceinline__ often makes it. */
-static void erase_second_inline(token *second) {
-    for (const token *t = second - 1; t->kind == TOKEN_WORD || token_is(t, ")");
-         t = (t->partner ? t->partner : t) - 1)
-        second->erased |= token_in(t, "inline __inline__ __inline");
-}
-
 static bool rewrite_word(rewrite *r, token *t) {
     if (token_is(t, "__global__"))
         return rewrite_kernel(r, t);
@@ -94,41 +87,13 @@ static void erase_bracket_qualifier(token *open) {
     tokens_erase(open, open->partner + 1);
 }
 
-/* g++ 12 crashes if a template passes its own static constant as a template argument. So in
- * `static constexpr Config name = {...};` the name becomes a reference to a constant at file scope. */
-static void hoist_configuration(token *type) {
-    static const char types[] =
-        "IsResetLoad3dConfig FixpipeConfig NdDmaConfig MultiCopyConfig SyncAllConfig BinaryConfig DivConfig "
-        "ExpConfig LnConfig SqrtConfig RsqrtConfig ReciprocalConfig";
-    if (!token_in(type, types) || type[1].kind != TOKEN_WORD)
-        return;
-    token *start = token_is(type - 1, "::") && token_is(type - 2, "AscendC") ? type - 2 : type;
-    token *open = type + 2 + token_is(type + 2, "=");
-    if (!token_in(start - 1, "static constexpr") || !token_in(start - 2, "static constexpr") ||
-        !token_is(open, "{") || !open->partner || !token_is(open->partner + 1, ";"))
-        return;
-    for (token *t = open + 1; t < open->partner; t = token_skip(t))
-        if (token_in(t, "{ . > >=") || (token_is(t, ",") && t + 1 == open->partner))
-            return;
-    char *name = tokens_spelling(start, type + 1);
-    token_append(type, " const &");
-    tokens_erase(type + 2, open + 1);
-    token_prepend(open + 1, " = ::ascsim::constant<%s%s", name, open + 1 < open->partner ? ", " : "");
-    open->partner->erased = true;
-    token_prepend(open->partner + 1, ">");
-    free(name);
-}
-
 bool rewrite_tokens(rewrite *r, token_list *list) {
     bool ok = true;
     r->list = list;
+    rewrite_dialect(list);
     for (token *t = list->first; ok && t < list->end; t++) {
         if (t->erased)
             continue;
-        if (!t->system && token_in(t, "inline __inline__ __inline"))
-            erase_second_inline(t);
-        if (!t->system && t->within && t->kind == TOKEN_WORD)
-            hoist_configuration(t);
         r->host_code |= !t->within && token_is(t, "main");
         if (t->kind == TOKEN_WORD && t->text[0] == '_' && t->text[1] == '_')
             ok = rewrite_word(r, t);

@@ -38,6 +38,9 @@ bool rewrite_array(rewrite *r, token *qualifier, const char *space);
 bool rewrite_block_local(rewrite *r, token *qualifier);
 bool rewrite_tiling_type(rewrite *r, token *marker);
 
+/* Makes the user's code fit the host's compiler. */
+void rewrite_dialect(token_list *list);
+
 /* Defines the structs of the host's field macros that the source names but lacks. */
 void rewrite_host_tiling(rewrite *r);
 
@@ -45,8 +48,8 @@ void rewrite_host_tiling(rewrite *r);
  * Either token may be NULL. Free the result. */
 char *host_tiling_struct(const rewrite *r, const token *kernel, const token *key, bool *depends_on_key);
 
-/* The name of the kernel whose body holds `t`, or NULL. */
-token *kernel_name_round(token *t);
+/* The name of the kernel whose body holds `t`, or else of the source's only kernel; or NULL. */
+token *kernel_name_near(const rewrite *r, const token *t);
 
 /* The first token of the declaration or statement that holds `t`. */
 token *statement_start(token *t);

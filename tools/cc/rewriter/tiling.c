@@ -18,7 +18,7 @@ static char *registered_struct(const rewrite *r, token *marker, const token *key
     marker_walk walk = markers_near(r, marker, "__ascsim_tiling");
     token *open = marker_next(&walk);
     return open             ? tokens_spelling(open + 1, open->partner)
-           : r->host_tiling ? host_tiling_struct(r, kernel_name_round(marker), key, depends_on_key)
+           : r->host_tiling ? host_tiling_struct(r, kernel_name_near(r, marker), key, depends_on_key)
                             : NULL;
 }
 

@@ -155,6 +155,28 @@ public:
                                      address.dataLen, at)
                     .template ReinterpretCast<T>();
     }
+    /* A tensor placed by hand: InitBuffer, then `address_.logicPos = position`, which ascsim-cc turns into
+     * address(). */
+    void InitBuffer(uint32_t offset, uint32_t elements) {
+        *this = LocalTensor({nullptr, {offset}, 0, ASCSIM_UB, 0}, position_, Base::bytes_of(elements));
+    }
+    auto address(ASCSIM_AT) {
+        struct Position {
+            LocalTensor &tensor;
+            ascsim::Site at;
+            void operator=(uint8_t position) const { // NOLINT(misc-unconventional-assign-operator)
+                ascsim_tensor raw = tensor.raw();
+                tensor.SetAddr({tensor.length_,
+                                raw.data ? static_cast<uint32_t>(ascsim_tensor_address(raw)) : raw.bytes,
+                                nullptr, position},
+                               at);
+            }
+        };
+        struct Address {
+            Position logicPos;
+        };
+        return Address{{*this, at}};
+    }
     template <typename S> void SetAddrWithOffset(const LocalTensor<S> &source, uint32_t offset) {
         *this = source[offset].template ReinterpretCast<T>();
     }

@@ -3,9 +3,12 @@
 
 #include "move.h"
 #include "reorder_transpose.h"
-#include "system_constants.h"
+#include "system.h"
 #include "toolchain_builtins.h"
 #include "vector.h"
+
+/* A hint about speed only. */
+#define PRELOAD(length) ::AscendC::ICachePreLoad(length)
 
 namespace ascsim {
 

@@ -23,6 +23,19 @@ public:
     ~Launch() { ascsim_host_launch_end(this); }
 };
 
+struct AnyPointer {
+    void *pointer;
+    template <typename T> operator T *() const { return static_cast<T *>(pointer); }
+};
+
+/* It takes its argument as the kernel would, by value. */
+template <typename T> auto loosen(T argument) {
+    if constexpr (std::is_same_v<T, void *>)
+        return AnyPointer{argument};
+    else
+        return argument;
+}
+
 /* A kernel may change its parameters, so each block runs a copy. */
 template <typename Body> void run_block(void *body) {
     Body copy = *static_cast<Body *>(body);

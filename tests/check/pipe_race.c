@@ -292,6 +292,26 @@ static void chained_mmads(const stage *s) {
 static void unit_flag_on_one_side(const stage *s) {
     multiply(16, ASCSIM_FROM_ZERO, 3);
     drain(s, 0, s->legal ? 3 : 0);
+    if (!s->legal)
+        drain(s, 1024, 3);
+}
+
+static void unit_flag_never_full(const stage *s) {
+    multiply(16, ASCSIM_FROM_ZERO, s->legal ? 3 : 2);
+    ORDER(M, FIX);
+    drain(s, 0, 3);
+}
+
+static void unit_flag_never_empty(const stage *s) {
+    for (size_t tile = 0; tile < 2; tile++) {
+        multiply(16, ASCSIM_FROM_ZERO, 3);
+        drain(s, 1024 * tile, s->legal || tile ? 3 : 2);
+        ORDER(FIX, M);
+    }
+}
+
+static void unit_flag_left_full(const stage *s) {
+    multiply(16, ASCSIM_FROM_ZERO, s->legal ? 0 : 3);
 }
 
 static void unit_flag_loop(const stage *s) {
@@ -299,7 +319,7 @@ static void unit_flag_loop(const stage *s) {
         multiply(16, ASCSIM_FROM_ZERO, 2);
         BARRIER(M);
         multiply(16, ASCSIM_FROM_C, s->legal ? 3 : 2);
-        drain(s, 1024 * tile, 3);
+        drain(s, 1024 * tile, s->legal ? 3 : 0);
     }
 }
 
@@ -355,6 +375,9 @@ Test(pipe_race, on_the_cube_side) {
         SCENE(l0_refill, "pipe-race", "M_MTE1", ASCSIM_KERNEL_CUBE),
         SCENE(chained_mmads, "pipe-race", "warning: Mmad may", ASCSIM_KERNEL_CUBE),
         SCENE(unit_flag_on_one_side, "pipe-race", "unitFlag orders them only if", ASCSIM_KERNEL_CUBE),
+        SCENE(unit_flag_never_full, "deadlock", "for L0C to be filled", ASCSIM_KERNEL_CUBE),
+        SCENE(unit_flag_never_empty, "deadlock", "for L0C to be emptied", ASCSIM_KERNEL_CUBE),
+        SCENE(unit_flag_left_full, "unmatched-flag", "warning: unitFlag marks", ASCSIM_KERNEL_CUBE),
         SCENE(unit_flag_loop, "pipe-race", "unitFlag orders them only if", ASCSIM_KERNEL_CUBE),
         SCENE(unit_flag_needs_the_barrier_too, "pipe-race", "put PipeBarrier<PIPE_M>", ASCSIM_KERNEL_CUBE),
         SCENE(scalar_read_on_a_cube_core, "pipe-race", "GetValue may read GM", ASCSIM_KERNEL_CUBE)};

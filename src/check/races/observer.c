@@ -17,6 +17,8 @@ static inline void track(watched_core *w, const event *e, const region *r, memor
     pipes_record(w, a);
     if (a->space == ASCSIM_GM)
         track_global(w, e, r, a);
+    else if (UNLIKELY(a->traits & TRAIT_UNIT_WAITS) && a->space == ASCSIM_L0C)
+        unit_flag_check(w, a);
 }
 
 static __attribute__((noinline)) void track_masked(watched_core *w, const event *e, const region *r,
@@ -113,6 +115,7 @@ static __attribute__((noinline)) void on_scalar(watched_core *w, const event *e)
 /* A core finishes one block before it starts the next. */
 static void end_block(watched_core *w) {
     cache_end_block(w);
+    unit_flag_end_block(w);
     likeness_end_block(w);
     order_barrier(w, ASCSIM_PIPE_ALL);
     ledger_flush(w);

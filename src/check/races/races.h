@@ -1,15 +1,16 @@
 /* The race checker: pipe-race, core-race and cache-line-race. Two accesses race if they share a byte, one
  * writes it, and neither happens before the other.
  *
- * order.c    keeps the clocks: flags, barriers and signals between cores
- * polls.c    adds the hand-overs that kernels build from words in global memory
- * pipes.c    checks each access against the recent ones of its core
- * team.c     and against those of the cores that share its buffers
- * cache.c    follows the scalar pipe's cache
- * ledger.c   checks global memory between all cores
- * clashes.c  keeps one race for each pair of lines, whichever core came first
- * likeness.c tells whether all blocks do the same work
- * explain.c  words the findings */
+ * order.c     keeps the clocks: flags, barriers and signals between cores
+ * polls.c     adds the hand-overs that kernels build from words in global memory
+ * pipes.c     checks each access against the recent ones of its core
+ * team.c      and against those of the cores that share its buffers
+ * unit_flag.c follows the bits by which Mmad and Fixpipe hand over L0C
+ * cache.c     follows the scalar pipe's cache
+ * ledger.c    checks global memory between all cores
+ * clashes.c   keeps one race for each pair of lines, whichever core came first
+ * likeness.c  tells whether all blocks do the same work
+ * explain.c   words the findings */
 #ifndef CHECK_RACES_RACES_H
 #define CHECK_RACES_RACES_H
 
@@ -31,6 +32,7 @@ typedef struct ledger_entry ledger_entry;
 typedef struct polled_line polled_line;
 typedef struct twin_write twin_write;
 typedef struct awaited_word awaited_word;
+typedef struct unit_block unit_block;
 
 typedef struct ledger {
     ledger_entry *entries;
@@ -59,6 +61,13 @@ typedef struct poll {
     bool sure; /* if not, only a word that hands something over counts */
 } poll;
 
+typedef struct unit_flags {
+    unit_block *blocks;
+    uint64_t passed;       /* the time of the last call that found a block as it needs it */
+    ascsim_site filled_at; /* by the last Mmad with unitFlag 3 */
+    bool unread;           /* no Fixpipe has emptied anything since */
+} unit_flags;
+
 /* What the checker knows of one core. Only the thread of its team touches it, but for `tokens`. */
 typedef struct watched_core {
     race_checker *checker;
@@ -84,6 +93,7 @@ typedef struct watched_core {
     history reads[ASCSIM_SPACE_COUNT][ASCSIM_PIPE_COUNT], writes[ASCSIM_SPACE_COUNT][ASCSIM_PIPE_COUNT];
     uint8_t users[ASCSIM_SPACE_COUNT]; /* the pipes that have a history there, as bits */
     uint64_t vector_by_hand;           /* when the vector pipe last ran an instruction on bare pointers */
+    unit_flags units;
     twin_write *twins;
     size_t twin_count;
     tensor_note tensors[TENSOR_NOTES];
@@ -174,6 +184,10 @@ void pipes_forget(watched_core *w);
 void team_check(watched_core *w, const memory_access *a);
 /* After a micro-operation for which team_check has left `twins`. */
 void team_compare_twins(watched_core *w);
+
+/* unit_flag.c. `a` is an access to L0C with unitFlag 2 or 3. */
+void unit_flag_check(watched_core *w, const memory_access *a);
+void unit_flag_end_block(watched_core *w);
 
 /* cache.c */
 void cache_access(watched_core *w, memory_access *a, bool integer);

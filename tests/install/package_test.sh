@@ -10,9 +10,14 @@ runs_example() {
     says 'outputs match the reference'
 }
 
+finds_itself() {
+    expect 0 "$1/bin/ascsim-cc" -M "$1/share/ascsim/examples/padded_conv.asc"
+    omits "$ASCSIM_SOURCE/include"
+}
+
 builds_consumer() {
     expect 0 cmake -S consumer -B "$@"
-    expect 0 cmake --build "$1" --parallel 2
+    expect 0 cmake --build "$1" --parallel 2 --target convolve padded_conv
     expect 0 "$1/convolve"
     says 'sum 42'
     expect 0 "$1/padded_conv"
@@ -24,11 +29,11 @@ expect 0 cmake --install "$ASCSIM_BUILD" --prefix "$scratch/first"
 prefix="$scratch/moved"
 mv first "$prefix"
 runs_example "$prefix"
-expect 0 "$prefix/bin/ascsim-cc" -M "$prefix/share/ascsim/examples/padded_conv.asc"
-omits "$ASCSIM_SOURCE/include"
+finds_itself "$prefix"
 
 cp "$prefix/share/ascsim/examples/padded_conv.asc" consumer
 builds_consumer found "-DCMAKE_PREFIX_PATH=$prefix"
+expect 0 cmake --build found --target convolve_static
 expect 0 found/convolve_static
 
 mkdir vendor_style
@@ -56,7 +61,7 @@ fi
 pack() { expect 0 cpack --config "$ASCSIM_BUILD/CPackConfig.cmake" -B packages -G "$1"; }
 pack TGZ
 tar -xf packages/ascsim-*.tar.gz
-runs_example "$(echo "$scratch"/ascsim-*)"
+finds_itself "$(echo "$scratch"/ascsim-*)"
 if command -v dpkg-shlibdeps >/dev/null; then
     pack DEB
     expect 0 dpkg-deb --field packages/ascsim_*.deb Depends

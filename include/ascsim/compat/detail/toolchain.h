@@ -8,8 +8,6 @@
 #include "toolchain_tiling.h"
 #include "toolchain_types.h"
 
-#include <climits>
-
 #ifdef ASCSIM_HOST_CODE
 #include "toolchain_standard.h"
 #endif

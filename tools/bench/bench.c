@@ -6,6 +6,7 @@
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct row {
     char *name, *ceiling;
@@ -167,6 +168,16 @@ static int print_rows(void) {
     return wrong || !row_count;
 }
 
+/* On a CPU that is newer than itself, OpenBLAS falls back to a kernel without AVX: a false ceiling. It reads
+ * its setting only as a program starts. */
+static void restart_with_fitting_blas(const char *backend, char **argv) {
+    const char *kernel = strstr(backend, "avx512") ? "SkylakeX" : strstr(backend, "avx2") ? "Haswell" : NULL;
+    if (!kernel || strcmp(openblas_get_corename(), "Prescott") != 0 || getenv("OPENBLAS_CORETYPE"))
+        return;
+    setenv("OPENBLAS_CORETYPE", kernel, 1);
+    execv("/proc/self/exe", argv);
+}
+
 int main(int argc, char **argv) {
     quick = argc > 1 && strcmp(argv[1], "--quick") == 0;
     int first = 1 + quick, matched = 0;
@@ -183,6 +194,7 @@ int main(int argc, char **argv) {
         return 2;
     }
     ascsim_device *device = bench_device("atlas-a2", NULL, false);
+    restart_with_fitting_blas(ascsim_device_backend(device), argv);
     printf("ascsim %s on %s, %d threads available; OpenBLAS kernel %s\n", ascsim_version(),
            ascsim_device_backend(device), max_threads, openblas_get_corename());
     ascsim_device_close(device);

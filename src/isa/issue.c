@@ -2,6 +2,12 @@
 #include "isa/isa.h"
 #include "isa/sync/pipes.h"
 
+/* The sizes of allocation from which an access gets its hint. */
+enum {
+    FAR_READ_BYTES = 4 << 20,
+    FAR_WRITE_BYTES = 32 << 20
+};
+
 static const char *verb(unsigned access) {
     return access & ACCESS_WRITE ? "writes" : "reads";
 }
@@ -129,9 +135,11 @@ static __attribute__((noinline)) void check_array(const instruction *in, ascsim_
         outside_tensor(in, &operand, first, length, access);
 }
 
-static inline __attribute__((always_inline)) void check_bounds(const instruction *in,
-                                                               const ascsim_tensor *operand, uint64_t address,
-                                                               byte_span span, unsigned access, bool exact) {
+/* Returns the hint that the access earns, or 0. */
+static inline __attribute__((always_inline)) uint16_t check_bounds(const instruction *in,
+                                                                   const ascsim_tensor *operand,
+                                                                   uint64_t address, byte_span span,
+                                                                   unsigned access, bool exact) {
     const core *c = in->core;
     uint64_t first = address + (uint64_t)span.first, length = (uint64_t)(span.end - span.first);
     if (operand->space == ASCSIM_GM) {
@@ -139,6 +147,8 @@ static inline __attribute__((always_inline)) void check_bounds(const instruction
         in->core->last_global = first;
         if (UNLIKELY(!a || a->on_chip || !inside(first, length, a->address, round_up(a->bytes, 32))))
             outside_global(in, a, operand, first, length, access);
+        else if (a->bytes >= (access & ACCESS_WRITE ? FAR_WRITE_BYTES : FAR_READ_BYTES))
+            return access & ACCESS_WRITE ? UOP_FAR_WRITE : UOP_FAR_READ;
     } else if (UNLIKELY(
                    !inside(first, length, c->base[operand->space],
                            c->profile->buffer_bytes[operand->space]) ||
@@ -147,6 +157,7 @@ static inline __attribute__((always_inline)) void check_bounds(const instruction
     } else if (UNLIKELY(operand->buffer == ASCSIM_BARE_POINTER) && exact && c->device->checks) {
         check_array(in, *operand, first, length, access);
     }
+    return 0;
 }
 
 void isa_check_bounds(const instruction *in, const ascsim_tensor *operand, uint64_t address, byte_span span,
@@ -182,8 +193,12 @@ void isa_issue(const instruction *in, uop *op, const ascsim_tensor *operands, in
         op->address[i] += device_address(device, operands[i].data);
     region regions[UOP_MAX_REGIONS];
     int region_count = uop_footprint(op, regions);
+    uint16_t hints = 0;
     for (const region *r = regions; r < regions + region_count; r++)
-        check_bounds(in, &operands[r->operand], r->address, region_span(r), r->access, !r->approximate);
+        hints |=
+            check_bounds(in, &operands[r->operand], r->address, region_span(r), r->access, !r->approximate);
+    if (hints)
+        op->flags |= hints;
     if (region_count) {
         NOTIFY(device, EVENT_UOP, .pipe = in->pipe, .core = c, .site = in->site, .name = in->name,
                .work = {in, op, operands, regions, region_count});

@@ -24,6 +24,10 @@ enum {
 enum {
     UOP_SERIAL = 1, /* its steps depend on one another, so one lane must do them all, in order */
     UOP_ATOMIC = 2, /* it combines its result with what the destination holds, atomically between cores */
+    /* Hints from isa_issue, which change no result: the memory is too large to be found, or kept, in a cache.
+     */
+    UOP_FAR_READ = 4,
+    UOP_FAR_WRITE = 8,
 };
 
 typedef struct uop {

@@ -35,6 +35,38 @@ Test(data_copy, bursts_and_counts_match_a_reference_on_every_path) {
     }
 }
 
+typedef struct far_copy {
+    uint8_t *memory;
+    uint32_t to, bytes;
+} far_copy;
+
+static void copy_through_ub(void *argument) {
+    const far_copy *job = argument;
+    ascsim_tensor global = ascsim_global_tensor(job->memory, ASCSIM_UINT8);
+    ascsim_tensor local = ascsim_local_tensor(HERE, ASCSIM_UB, 32, ASCSIM_UINT8, job->bytes);
+    ascsim_data_copy(HERE, local, ascsim_tensor_at(global, 3), job->bytes);
+    ascsim_data_copy(HERE, ascsim_tensor_at(global, job->to), local, job->bytes);
+}
+
+Test(data_copy, an_allocation_larger_than_the_caches_gets_the_same_bytes) {
+    static uint8_t expected[16384], found[sizeof expected];
+    FOR_EACH_TARGET (device, "atlas-a2", "off") {
+        far_copy job = {ascsim_malloc(HERE, device, 32 << 20)};
+        for (uint32_t round = 0; round < 8; round++) {
+            for (size_t i = 0; i < sizeof expected; i++)
+                expected[i] = (uint8_t)(i * 7 + i / 251);
+            job.to = 8192 + round * 11;
+            job.bytes = 4064 + round * 32;
+            cr_assert(ascsim_upload(HERE, device, job.memory, expected, sizeof expected));
+            cr_assert(ascsim_launch(HERE, device,
+                                    &(ascsim_kernel){"far", copy_through_ub, ASCSIM_KERNEL_VECTOR}, 1, &job));
+            cr_assert(ascsim_download(HERE, device, found, job.memory, sizeof found));
+            memcpy(expected + job.to, expected + 3, job.bytes);
+            cr_assert_arr_eq(found, expected, sizeof expected);
+        }
+    }
+}
+
 Test(data_copy, the_small_buffers_have_their_own_units) {
     static const struct {
         const char *product;

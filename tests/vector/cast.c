@@ -116,6 +116,33 @@ Test(cast, the_cast_switch_makes_integers_wrap) {
     }
 }
 
+static void issue_wrapping(const trial *t) {
+    enum {
+        WRAP_BIT = 59
+    };
+    ascsim_set_ctrl_bits(HERE, WRAP_BIT, WRAP_BIT, 1);
+    issue_cast(t);
+    ascsim_set_ctrl_bits(HERE, WRAP_BIT, WRAP_BIT, 0);
+}
+
+Test(cast, wrapping_is_the_same_bits_on_every_target) {
+    static trial t, first;
+    ascsim_device *plain = test_device_with((ascsim_options){.product = "ascend-950", .simd = "plain"});
+    FOR_EACH_TARGET (device, "ascend-950", "off") {
+        test_rng rng = test_seed(6);
+        FOR_EACH_CAST(p, mode)
+        if (ascsim_dtype_is_integer(p->to)) {
+            t = (trial){issue_wrapping, {p->to, p->from}, *ASCSIM_COUNT(1022), .variant = mode};
+            fill_areas(&t, &rng);
+            first = t;
+            cr_assert(run_trial(plain, &first));
+            memcpy(t.expected, first.memory, sizeof t.expected);
+            check_trial(device, &t);
+        }
+    }
+    ascsim_device_close(plain);
+}
+
 static void issue_scaled(const trial *t) {
     ascsim_set_deq_scale_half(HERE, ascsim_value_of(ASCSIM_HALF, 0.375));
     if (t->variant == 0)

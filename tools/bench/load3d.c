@@ -83,7 +83,7 @@ BENCH_SUITE(load3d) {
         {"Load3D float 56x56 3x3 Nz, 64 KiB", "ascend-950", ASCSIM_FLOAT, ASCSIM_L0A, 56, 4, 3, 1, 128, 16,
          0.7},
         {"Load3D half 4 channels 7x7 stride 2, 52 KiB", "atlas-a2", ASCSIM_HALF, ASCSIM_L0A, 224, 0, 7, 2,
-         128, 13, 0},
+         128, 13, 0.7},
         {"Load3Dv1 half 56x56 3x3, 64 KiB", "atlas-train", ASCSIM_HALF, ASCSIM_L0A, 56, 1, 3, 1, 2048, 1, 0.7,
          true},
         {"Load3D half transposed, 64 KiB", "atlas-a2", ASCSIM_HALF, ASCSIM_L0B, 56, 4, 3, 1, 128, 16, 0.25},

@@ -145,7 +145,8 @@ void ascsim_truncate(ascsim_site at, ascsim_tensor dst, ascsim_tensor src, ascsi
     convert_elements(&in, ELEMENT_ROUND, dst, src, mode, walk);
 }
 
-/* The results fill half blocks, so each of the eight blocks of a repeat has a record of its own. */
+/* The results fill half blocks, so a block is a repeat here. Unless the blocks are adjacent, each of the
+ * eight in a repeat of the walk has a record of its own. */
 static void quantize_blocks(const instruction *in, ascsim_tensor dst, ascsim_tensor src, bool by_table,
                             bool second_half, const ascsim_walk *walk) {
     map_builder whole;
@@ -155,6 +156,7 @@ static void quantize_blocks(const instruction *in, ascsim_tensor dst, ascsim_ten
     map_vector(&whole, SLOT_DST, ascsim_tensor_as(dst, ASCSIM_INT16), 0);
     map_vector(&whole, SLOT_X, src, 1);
     map_check_overlap(&whole);
+    uint32_t adjacent = whole.op.head.flags & UOP_SERIAL ? 0 : (uint32_t)whole.op.dense;
     const vector_state *state = read_deq(in, by_table ? DEQ_TABLE : DEQ_WORD);
     if (by_table)
         map_place(&whole, SLOT_Y, state->deq_table, MAP_VECTOR, 64, (vector_steps){BLOCK_BYTES, 0});
@@ -164,13 +166,20 @@ static void quantize_blocks(const instruction *in, ascsim_tensor dst, ascsim_ten
     b.op.dense = 0;
     b.tensors[SLOT_DST] = dst;
     b.op.operand[SLOT_DST].bits = 8;
+    b.may_feed = ~0u;
+    if (adjacent) {
+        lanes_of_count(&b.op.active, adjacent, BLOCK_BYTES / 2);
+        b.op.operand[SLOT_DST].steps = b.op.operand[SLOT_X].steps = (vector_steps){BLOCK_BYTES, BLOCK_BYTES};
+        b.op.head.address[SLOT_DST] = second_half * BLOCK_BYTES / 2;
+        map_issue(&b);
+        return;
+    }
     for (uint32_t block = 0; block < REPEAT_BLOCKS; block++) {
         if (!lanes_of_block(&b.op.active, &whole.op.active, block))
             continue;
         b.op.head.address[SLOT_DST] =
             block * b.op.operand[SLOT_DST].steps.block + second_half * BLOCK_BYTES / 2;
         b.op.head.address[SLOT_X] = (uint64_t)block * b.op.operand[SLOT_X].steps.block;
-        b.may_feed = ~0u;
         map_issue(&b);
     }
 }

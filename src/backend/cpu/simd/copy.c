@@ -194,6 +194,32 @@ static __attribute__((noinline)) void copy_loops(uint8_t *dst, const uint8_t *sr
     while (odometer_step(&at, &op.loops, 2, op.dst_stride, op.src_stride));
 }
 
+enum {
+    LINE = 64,
+    READ_AHEAD = 2048,
+    STREAMED_RUN = 4096 /* from here on, finish_stores is repaid */
+};
+
+/* Reading ahead goes on past the run, into the tile that a kernel usually takes next. */
+static void copy_from_far(uint8_t *dst, const uint8_t *src, size_t run) {
+    for (size_t next = 0; next < run; next += LINE) {
+        size_t at = MIN(next, run - LINE);
+        __builtin_prefetch(src + at + READ_AHEAD);
+        for (size_t i = at; i < at + LINE; i += VECTOR_BYTES)
+            *(vuint32 *)(dst + i) = *(const vuint32 *)(src + i);
+    }
+}
+
+/* Whole cache lines go straight to memory, which saves reading them first. */
+static void copy_to_far(uint8_t *dst, const uint8_t *src, size_t run) {
+    size_t first = -(uintptr_t)dst % LINE, end = run - (run - first) % LINE;
+    memcpy(dst, src, first);
+    for (size_t i = first; i < end; i += VECTOR_BYTES)
+        store_past_caches(dst + i, *(const vuint32 *)(src + i));
+    memcpy(dst + end, src + end, run - end);
+    finish_stores();
+}
+
 FAST_PATH(copy) {
     const uop_copy *op = (const uop_copy *)head;
     uint8_t *dst = memory + head->address[0], *src = memory + head->address[1];
@@ -201,6 +227,10 @@ FAST_PATH(copy) {
         return false;
     if (op->loops.dims)
         copy_loops(dst, src, op);
+    else if (head->flags == UOP_FAR_READ && op->run >= LIBRARY_RUN)
+        copy_from_far(dst, src, op->run);
+    else if (head->flags == UOP_FAR_WRITE && op->run >= STREAMED_RUN)
+        copy_to_far(dst, src, op->run);
     else
         memmove(dst, src, op->run);
     return true;

@@ -8,42 +8,10 @@
 #define FOR_EACH_UNROLLED(index, count)                                                                      \
     _Pragma("GCC unroll 16") for (size_t index = 0; index < (size_t)(count); index++)
 
-ALWAYS_INLINE vint32 pick_int(vint32 mask, vint32 yes, vint32 no) {
-    return (mask & yes) | (~mask & no);
-}
-
-ALWAYS_INLINE vfloat pick_float(vint32 mask, vfloat yes, vfloat no) {
-#if defined(__AVX2__) && !defined(__AVX512F__)
-    return (vfloat)_mm256_blendv_ps(no, yes, (__m256)mask);
-#else
-    return (vfloat)pick_int(mask, (vint32)yes, (vint32)no);
-#endif
-}
-
-ALWAYS_INLINE vint32 is_nan(vfloat value) {
-    return ~(value <= __builtin_inff());
-}
-
-/* Keeps a value that is not NaN within the bounds. */
-ALWAYS_INLINE vfloat within(vfloat value, float low, float high) {
-#if defined(__AVX512F__)
-    return (vfloat)_mm512_min_ps(_mm512_max_ps(value, splat(low)), splat(high));
-#elif defined(__AVX2__)
-    return (vfloat)_mm256_min_ps(_mm256_max_ps(value, splat(low)), splat(high));
-#else
-    return (vfloat)vminq_f32(vmaxq_f32((float32x4_t)value, vdupq_n_f32(low)), vdupq_n_f32(high));
-#endif
-}
-
-/* The same, with NaN turned into 0. */
-ALWAYS_INLINE vfloat bounded(vfloat value, float low, float high) {
-    return within((vfloat)((vint32)value & ~is_nan(value)), low, high);
-}
-
 /* Makes NaN canonical or, with `saturate`, bounds the value by the largest of the result's type. */
 ALWAYS_INLINE vfloat settled(vfloat value, bool saturate, float largest) {
     return saturate ? bounded(value, -largest, largest)
-                    : pick_float(is_nan(value), (vfloat)((vint32){0} + 0x7FFFFFFF), value);
+                    : pick_float(nan_lanes(value), (vfloat)((vint32){0} + 0x7FFFFFFF), value);
 }
 
 #define LARGEST_HALF 65504.0f

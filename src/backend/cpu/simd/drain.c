@@ -47,7 +47,7 @@ ALWAYS_INLINE void store_floats(uint8_t *piece, size_t v, ascsim_dtype dtype, vf
     } else if (dtype == ASCSIM_BFLOAT16) {
         value = saturate ? bounded(value, -LARGEST_BFLOAT, LARGEST_BFLOAT) : value;
         vuint32 bits = (vuint32)value, rounded = (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
-        ((vuint16 *)piece)[v] = low_halves(pick_int(is_nan(value), (vint32){0} + 0x7FFF, (vint32)rounded));
+        ((vuint16 *)piece)[v] = low_halves(pick_int(nan_lanes(value), (vint32){0} + 0x7FFF, (vint32)rounded));
     } else {
         ((vfloat *)piece)[v] = settled(value, saturate, FLT_MAX);
     }

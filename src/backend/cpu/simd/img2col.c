@@ -1,6 +1,6 @@
 /* Load3D, a fractal at a time: 16 output pixels by one 32-byte block of matrix columns. */
 #include "uop/kinds/img2col.h"
-#include "backend/cpu/simd/simd.h"
+#include "backend/cpu/simd/map_lanes.h"
 
 enum {
     ROWS = 16,
@@ -75,30 +75,23 @@ ALWAYS_INLINE void move_piece(void *to, const void *from, uint32_t bytes) {
         memcpy(to, from, bytes);
 }
 
-ALWAYS_INLINE uint32_t lane_bits(vint32 mask) {
-#if defined(__AVX512F__)
-    return _mm512_movepi32_mask((__m512i)mask);
-#elif defined(__AVX2__)
-    return (uint32_t)_mm256_movemask_ps((__m256)mask);
-#else
-    return vaddvq_u32((uint32x4_t)mask & (uint32x4_t){1, 2, 4, 8});
-#endif
+ALWAYS_INLINE vint32 inside_map(const uop_img2col *op, const corners *at, int part, int32_t y, int32_t x) {
+    return ((vuint32)(at->y[part] + y) < op->height) & ((vuint32)(at->x[part] + x) < op->width);
 }
 
-/* Copies `bytes` bytes to each of 16 rows. A padded row first takes other bytes of L1, which is quicker than
- * to choose: its neighbours' neighbour, or the map's first. Offsets are computed modulo 2^32; those that are
- * used are small. */
+/* Copies `bytes` bytes of pixels to each of 16 rows. A padded row first takes other bytes of L1, which is
+ * quicker than to choose: its neighbours' neighbour, or the map's first. Offsets are computed modulo 2^32;
+ * those that are used are small. */
 ALWAYS_INLINE void gather(uint8_t *restrict out, const uint8_t *restrict map, const uop_img2col *op,
-                          const corners *at, tap t, const vblock *pad, uint32_t bytes) {
+                          const corners *at, tap t, const vblock *pad, uint32_t pixel_bytes, uint32_t bytes) {
     vint32 inside[PARTS];
-    uint32_t padded = 0, first = at->first_pixel * bytes + t.offset;
+    uint32_t padded = 0, first = at->first_pixel * pixel_bytes + t.offset;
     for (int part = 0; part < PARTS; part++) {
-        inside[part] =
-            ((vuint32)(at->y[part] + t.y) < op->height) & ((vuint32)(at->x[part] + t.x) < op->width);
+        inside[part] = inside_map(op, at, part, t.y, t.x);
         padded |= lane_bits(inside[part]) << (part * LANES);
     }
     padded ^= ALL_ROWS;
-    if (bytes == BLOCK && at->adjacent && padded != ALL_ROWS && (int32_t)first >= 0) {
+    if (pixel_bytes == BLOCK && at->adjacent && padded != ALL_ROWS && (int32_t)first >= 0) {
         const uint8_t *from = map + first;
 #pragma GCC unroll 32
         for (size_t i = 0; i < (size_t)ROWS * BLOCK; i += VECTOR_BYTES)
@@ -106,7 +99,7 @@ ALWAYS_INLINE void gather(uint8_t *restrict out, const uint8_t *restrict map, co
     } else {
         vuint32 offsets[PARTS];
         for (int part = 0; part < PARTS; part++)
-            offsets[part] = (at->pixel[part] * bytes + t.offset) & (vuint32)inside[part];
+            offsets[part] = (at->pixel[part] * pixel_bytes + t.offset) & (vuint32)inside[part];
         /* Loading each offset beats extracting it from its vector. */
         const volatile mem32 *offset = (const volatile mem32 *)offsets;
 #pragma GCC unroll 16
@@ -117,6 +110,20 @@ ALWAYS_INLINE void gather(uint8_t *restrict out, const uint8_t *restrict map, co
         move_piece(out + (size_t)__builtin_ctz(padded) * BLOCK, pad, bytes);
 }
 
+/* How many taps from `t` on can move as one piece: a power of two that no edge of the map divides. */
+ALWAYS_INLINE uint32_t taps_in_piece(const uop_img2col *op, const corners *at, tap t, uint32_t most) {
+    uint32_t count = op->dilation_w == 1 ? 1u << (31 - __builtin_clz(MIN(most, op->width))) : 1;
+    for (; count > 1; count /= 2) {
+        vint32 divided = {0};
+        for (int part = 0; part < PARTS; part++)
+            divided |=
+                inside_map(op, at, part, t.y, t.x) ^ inside_map(op, at, part, t.y, t.x + (int32_t)count - 1);
+        if (!any_lane(divided))
+            break;
+    }
+    return count;
+}
+
 /* A block of the packed last plane, or past the matrix: several taps side by side, then zeros. */
 static void gather_packed(uint8_t *out, const uint8_t *map, const uop_img2col *op, const corners *at,
                           uint32_t k, const vblock *pad) {
@@ -125,16 +132,22 @@ static void gather_packed(uint8_t *out, const uint8_t *map, const uop_img2col *o
     if (index == taps || (taps - index) * bytes < BLOCK)
         memset(out, 0, (size_t)ROWS * BLOCK);
     uint32_t row = index / op->filter_w, column = index % op->filter_w;
-    for (uint8_t *end = out + BLOCK; out < end && row < op->filter_h; out += bytes) {
+    for (uint32_t left = index < taps ? MIN((uint32_t)BLOCK >> __builtin_ctz(bytes), taps - index) : 0;
+         left;) {
         tap t = make_tap(op, op->planes, row, column, bytes);
-        column = column + 1 < op->filter_w ? column + 1 : 0;
-        row += column == 0;
-        if (bytes == 4)
-            gather(out, map, op, at, t, pad, 4);
-        else if (bytes == 8)
-            gather(out, map, op, at, t, pad, 8);
+        uint32_t count = taps_in_piece(op, at, t, MIN(left, op->filter_w - column)), piece = count * bytes;
+        if (piece == 4)
+            gather(out, map, op, at, t, pad, bytes, 4);
+        else if (piece == 8)
+            gather(out, map, op, at, t, pad, bytes, 8);
+        else if (piece == 16)
+            gather(out, map, op, at, t, pad, bytes, 16);
         else
-            gather(out, map, op, at, t, pad, 16);
+            gather(out, map, op, at, t, pad, bytes, BLOCK);
+        out += piece;
+        left -= count;
+        column = column + count < op->filter_w ? column + count : 0;
+        row += column == 0;
     }
 }
 
@@ -230,7 +243,7 @@ ALWAYS_INLINE void load_tile(uint8_t *dst, const uint8_t *map, const uop_img2col
                                                : dst + (size_t)(i / ROWS) * op->row_stride +
                                                      (size_t)b * op->column_stride;
                 if (taps[b - first].y >= 0)
-                    gather(out, map, op, &at, taps[b - first], pad, BLOCK);
+                    gather(out, map, op, &at, taps[b - first], pad, BLOCK, BLOCK);
                 else
                     gather_packed(out, map, op, &at, img2col_place(&op->k, b * c0), pad);
                 if (transposed_size)

@@ -152,6 +152,13 @@ static inline map_source copies_of(uint64_t element, uint32_t bits, uint8_t *roo
     return (map_source){room, 0};
 }
 
+/* The elements that one kernel call can take, as `dense` counts them. */
+static inline uint64_t adjacent_elements(const uop_map *op) {
+    bool in_blocks = op->rule.operation == ELEMENT_QUANTIZE && op->active.full &&
+                     op->operand[0].steps.repeat == 32 && op->operand[1].steps.repeat == 32;
+    return in_blocks ? lanes_span(&op->active) : op->dense;
+}
+
 FAST_PATH(map) {
     static _Alignas(VECTOR_BYTES) const uint8_t zeros[SCALAR_BYTES];
     const uop_map *op = (const uop_map *)head;
@@ -162,14 +169,14 @@ FAST_PATH(map) {
 
     _Alignas(VECTOR_BYTES) uint8_t scalars[MAP_SOURCES][SCALAR_BYTES];
     bool serial = head->flags & UOP_SERIAL;
-    bool dense = op->dense && !serial;
+    uint64_t adjacent = adjacent_elements(op);
+    bool dense = adjacent && !serial;
 #pragma GCC unroll 3
     for (int i = 0; i < MAP_SOURCES; i++) {
         map_operand operand = op->operand[i + 1];
         const uint8_t *place = memory + head->address[i + 1];
         if (operand.form == MAP_VECTOR) {
             j.call.sources[i] = (map_source){place, SIZE_MAX};
-
         } else if (operand.form == MAP_SCALAR && operand.bits == 1) {
             j.call.sources[i] = (map_source){(const uint8_t *)op->scalar, 0};
             dense = false;
@@ -191,7 +198,7 @@ FAST_PATH(map) {
     if (dense) {
         tail = tail & (j.granule - 1) ? tail : 0;
         j.call.dst = memory + head->address[0];
-        j.call.count = op->dense - tail;
+        j.call.count = adjacent - tail;
         j.call.position = 0;
         if (j.call.count)
             run(&j);

@@ -1,6 +1,7 @@
 /* Conversions, as a step into float and a step out of it wherever that loses nothing. */
 #include "backend/cpu/simd/map_kernel.h"
 
+#include <math.h>
 #include <pthread.h>
 
 #define SIGN_BIT INT32_MIN
@@ -95,11 +96,17 @@ ALWAYS_INLINE vint32 bfloat16s_from_floats(vfloat x, element_rule rule) {
 
 ALWAYS_INLINE vint32 saturated_ints(ascsim_dtype dtype, vfloat whole) {
     if (dtype == ASCSIM_INT32)
-        return ints_from_floats(clamp_floats(whole, -0x1p31f, 0x1.fffffep30f)) |
-               ((whole >= 0x1p31f) & INT32_MAX);
+        return ints_from_floats(bounded(whole, -0x1p31f, 0x1.fffffep30f)) | ((whole >= 0x1p31f) & INT32_MAX);
     bool has_sign = ascsim_dtype_is_signed(dtype);
     float highest = (float)low_bits(ascsim_dtype_bits(dtype) - has_sign);
-    return ints_from_floats(clamp_floats(whole, has_sign ? -highest - 1 : 0, highest));
+    return ints_from_floats(bounded(whole, has_sign ? -highest - 1 : 0, highest));
+}
+
+/* The low 32 bits of a whole number, which are 0 once it is large. An infinity saturates as `dtype` does. */
+ALWAYS_INLINE vint32 wrapped_ints(ascsim_dtype dtype, vfloat whole) {
+    vfloat rest = whole - lanes_round(whole * 0x1p-32f, TO_NEAREST_INT) * 0x1p32f;
+    return choose_int(nan_lanes(rest), saturated_ints(dtype, whole),
+                      ints_from_floats(choose(rest < 0x1p31f, rest, splat(-0x1p31f))));
 }
 
 ALWAYS_INLINE void decode_loop(map_call call, ascsim_dtype dtype) {
@@ -129,6 +136,8 @@ ALWAYS_INLINE void encode_steps(map_call call, ascsim_dtype dtype, ascsim_round 
             store_floats(dtype, place, whole_numbers(x + 0.0f, mode), false);
         else if (dtype == ASCSIM_HALF && mode <= ASCSIM_ROUND_RINT)
             store_floats(dtype, place, x, call.rule.flags & FLAG_SATURATES);
+        else if (ascsim_dtype_is_integer(dtype) && call.rule.flags & FLAG_WRAPS)
+            store_ints(dtype, place, wrapped_ints(dtype, whole_numbers(x, mode)));
         else if (ascsim_dtype_is_integer(dtype))
             store_ints(dtype, place, saturated_ints(dtype, whole_numbers(x, mode)));
         else
@@ -138,30 +147,50 @@ ALWAYS_INLINE void encode_steps(map_call call, ascsim_dtype dtype, ascsim_round 
     }
 }
 
-/* The usual mode has a loop of its own. Float itself is "encoded" by rounding to whole numbers. */
+/* The usual rule has a loop of its own. Float itself is "encoded" by rounding to whole numbers. */
 ALWAYS_INLINE void encode_loop(map_call call, ascsim_dtype dtype) {
-    if (call.rule.rounding <= ASCSIM_ROUND_RINT)
+    if (call.rule.rounding <= ASCSIM_ROUND_RINT && !(call.rule.flags & FLAG_WRAPS))
         encode_steps(call, dtype, ASCSIM_ROUND_RINT);
     else
         encode_steps(call, dtype, (ascsim_round)call.rule.rounding);
 }
 
-/* The plain definition, made for one pair of types, with a short cut for the small numbers that indexes are.
- */
+typedef union wide_float {
+    uint64_t bits;
+    double number;
+} wide_float;
+
+/* The plain definition, made for one pair of types, with short cuts where C's own conversion is the same. */
 ALWAYS_INLINE void pair_loop(map_call call, ascsim_dtype from, ascsim_dtype to) {
     ascsim_round mode = (ascsim_round)call.rule.rounding;
     for (size_t i = 0; i < call.count; i++) {
         uint64_t x = load_element(call.x.data, ascsim_dtype_bits(from), i);
+        double wide = (wide_float){.bits = x}.number;
         if (ascsim_dtype_is_integer(from) && ascsim_dtype_is_integer(to))
-            x = to == ASCSIM_INT64 ? extend(from, x) : integer_clamp(to, x, true);
-        else if (from == ASCSIM_INT64 && (mode <= ASCSIM_ROUND_RINT || (x + (1 << 24)) >> 25 == 0))
+            x = to == ASCSIM_INT64 || call.rule.flags & FLAG_WRAPS ? extend(from, x)
+                                                                   : integer_clamp(to, x, true);
+        else if (from == ASCSIM_INT64 && to == ASCSIM_FLOAT &&
+                 (mode <= ASCSIM_ROUND_RINT || (x + (1 << 24)) >> 25 == 0))
             x = float_bits((float)(int64_t)x);
+        else if (to == ASCSIM_DOUBLE && (mode <= ASCSIM_ROUND_RINT || (x + (1ull << 53)) >> 54 == 0))
+            x = (wide_float){.number = (double)(int64_t)x}.bits;
+        else if (from == ASCSIM_DOUBLE && to == ASCSIM_FLOAT && mode <= ASCSIM_ROUND_RINT && !isnan(wide))
+            x = float_bits((float)wide);
+        else if (from == ASCSIM_DOUBLE && to == ASCSIM_INT32 && mode == ASCSIM_ROUND_TRUNC &&
+                 fabs(wide) < 0x1p31)
+            x = (uint64_t)(int32_t)wide;
         else if (to == ASCSIM_INT64 && (x & INT32_MAX) < float_bits(0x1p63f))
             x = (uint64_t)(int64_t)bits_float((uint32_t)x);
         else
             x = convert_by_rule(call.rule, to, from, x);
         store_element(call.dst, ascsim_dtype_bits(to), i, x);
     }
+}
+
+/* The low bits of a 32-bit integer. */
+ALWAYS_INLINE void truncate_loop(map_call call, ascsim_dtype to) {
+    for (size_t i = 0; i < call.count; i += LANES)
+        store_ints(to, OUT(call, to, i), *(const vint32 *)AT(call.x, ASCSIM_INT32, i));
 }
 
 /* hifloat8 has no regular layout, so it goes by tables. Rounding ties away looks at 13 bits of a float. */
@@ -211,6 +240,11 @@ BOTH_WAYS(DECODER) DECODER(UINT32)
 BOTH_WAYS(ENCODER) ENCODER(FLOAT)
 KERNEL(decode_INT64, pair_loop, ASCSIM_INT64, ASCSIM_FLOAT)
 KERNEL(encode_INT64, pair_loop, ASCSIM_FLOAT, ASCSIM_INT64) /* of whole numbers */
+KERNEL(truncate_to_8, truncate_loop, ASCSIM_INT8)
+KERNEL(truncate_to_16, truncate_loop, ASCSIM_INT16)
+KERNEL(double_from_int64, pair_loop, ASCSIM_INT64, ASCSIM_DOUBLE)
+KERNEL(float_from_double, pair_loop, ASCSIM_DOUBLE, ASCSIM_FLOAT)
+KERNEL(int32_from_double, pair_loop, ASCSIM_DOUBLE, ASCSIM_INT32)
 KERNEL(widen_int32, pair_loop, ASCSIM_INT32, ASCSIM_INT64)
 KERNEL(narrow_int64, pair_loop, ASCSIM_INT64, ASCSIM_INT32)
 
@@ -222,22 +256,42 @@ static map_kernel *const encoders[ASCSIM_DTYPE_COUNT] = {
     BOTH_WAYS(ENCODE_ENTRY) ENCODE_ENTRY(INT64) ENCODE_ENTRY(HIFLOAT8)};
 // clang-format on
 
+static bool is_wide_integer(ascsim_dtype dtype) {
+    return ascsim_dtype_is_integer(dtype) && ascsim_dtype_bits(dtype) >= 32;
+}
+
 /* A wide integer is rounded on its way into float. A narrow integer result cannot tell, as it saturates. */
 static bool passes_through_float(ascsim_dtype from, ascsim_dtype to) {
-    if (!ascsim_dtype_is_integer(from) || ascsim_dtype_bits(from) < 32)
+    if (!is_wide_integer(from))
         return true;
     return ascsim_dtype_is_integer(to) ? ascsim_dtype_bits(to) < 32
                                        : to == ASCSIM_FLOAT && from != ASCSIM_UINT32;
 }
 
+static map_kernel *direct_kernel(ascsim_dtype from, ascsim_dtype to) {
+    switch (from) {
+    case ASCSIM_INT32:
+        return to == ASCSIM_INT64 ? widen_int32 : NULL;
+    case ASCSIM_INT64:
+        return to == ASCSIM_INT32 ? narrow_int64 : to == ASCSIM_DOUBLE ? double_from_int64 : NULL;
+    case ASCSIM_DOUBLE:
+        return to == ASCSIM_INT32 ? int32_from_double : to == ASCSIM_FLOAT ? float_from_double : NULL;
+    default:
+        return NULL;
+    }
+}
+
 bool SIMD(add_conversion)(map_chain *chain, element_rule rule, ascsim_dtype from) {
     ascsim_dtype to = (ascsim_dtype)rule.result;
-    if ((rule.flags & FLAG_WRAPS) || (to == ASCSIM_HIFLOAT8 && rule.rounding != ASCSIM_ROUND_AWAY))
+    if (to == ASCSIM_HIFLOAT8 && rule.rounding != ASCSIM_ROUND_AWAY)
         return false;
-    if (from == ASCSIM_INT32 && to == ASCSIM_INT64)
-        return chain_add(chain, widen_int32);
-    if (from == ASCSIM_INT64 && to == ASCSIM_INT32)
-        return chain_add(chain, narrow_int64);
+    if (direct_kernel(from, to))
+        return chain_add(chain, direct_kernel(from, to));
+    if (rule.flags & FLAG_WRAPS && is_wide_integer(from))
+        return ascsim_dtype_bits(from) == 32 &&
+               chain_add(chain, ascsim_dtype_bits(to) == 8    ? truncate_to_8
+                                : ascsim_dtype_bits(to) == 16 ? truncate_to_16
+                                                              : NULL);
     if (!passes_through_float(from, to) || (rule.operation == ELEMENT_ROUND && to > ASCSIM_FLOAT) ||
         (from != ASCSIM_FLOAT && !chain_add(chain, decoders[from])))
         return false;
@@ -246,18 +300,19 @@ bool SIMD(add_conversion)(map_chain *chain, element_rule rule, ascsim_dtype from
     return to == ASCSIM_FLOAT ? chain->length : chain_add(chain, encoders[to]);
 }
 
+/* A lane's parameters are the same in every block, so they are taken apart once. */
 void SIMD(quantize_kernel)(const map_call *given) {
-    typedef VECTOR_OF(uint64_t) vwords;
     map_call call = *given;
-    for (size_t i = 0; i < call.count; i += LANES) {
-        vwords words = *(const vwords *)AT(call.y, ASCSIM_UINT64, i);
-        vint32 low = __builtin_convertvector(words, vint32),
-               high = __builtin_convertvector(words >> 32, vint32);
-        vfloat product =
-            floats_from_ints(load_ints(ASCSIM_INT16, AT(call.x, ASCSIM_INT16, i))) * (vfloat)(low & ~0x1FFF);
+    for (size_t lane = 0; lane < MIN(call.count, QUANTIZE_GROUP); lane += LANES) {
+        const vfloat *words = (const vfloat *)AT(call.y, ASCSIM_UINT64, lane);
+        vfloat scale = (vfloat)((vint32)IN_ORDER(EVEN(words[0], words[1])) & ~0x1FFF);
+        vint32 high = (vint32)IN_ORDER(ODD(words[0], words[1]));
         vint32 offset = ((high >> (DEQ_OFFSET_BIT - 32) & 511) ^ 256) - 256;
-        vint32 sum = ints_from_floats(lanes_round(clamp_floats(product, -256, 255), TO_NEAREST_INT)) + offset;
         vint32 lowest = (high >> (DEQ_SIGNED_BIT - 32) & 1) * -128;
-        store_ints(ASCSIM_INT8, call.dst + i, lanes_min(lanes_max(sum, lowest), lowest + 255));
+        for (size_t i = lane; i < call.count; i += QUANTIZE_GROUP) {
+            vfloat product = floats_from_ints(load_ints(ASCSIM_INT16, AT(call.x, ASCSIM_INT16, i))) * scale;
+            vint32 sum = ints_from_floats(lanes_round(bounded(product, -256, 255), TO_NEAREST_INT)) + offset;
+            store_ints(ASCSIM_INT8, call.dst + 2 * i - lane, lanes_min(lanes_max(sum, lowest), lowest + 255));
+        }
     }
 }

@@ -6,7 +6,8 @@
 #include "uop/kinds/map.h"
 
 enum {
-    MAP_SOURCES = MAP_OPERANDS - 1
+    MAP_SOURCES = MAP_OPERANDS - 1,
+    QUANTIZE_GROUP = 16
 };
 
 /* An array, or with `moves` 0 one vector of copies of a scalar. */
@@ -65,6 +66,9 @@ map_kernel *SIMD(bits_kernel)(element_rule rule);
 
 /* Appends the kernels that convert from `from` to the rule's result. Returns false if there are none. */
 bool SIMD(add_conversion)(map_chain *chain, element_rule rule, ascsim_dtype from);
-map_kernel SIMD(scale_kernel), SIMD(quantize_kernel);
+map_kernel SIMD(scale_kernel);
+
+/* Each QUANTIZE_GROUP elements use the same start of y, and their results start a block of their own. */
+map_kernel SIMD(quantize_kernel);
 
 #endif

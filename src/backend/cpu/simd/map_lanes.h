@@ -7,7 +7,6 @@
 /* `test` is the result of a vector comparison. The narrowing macros keep the low bits of each lane. */
 #if defined(__AVX512F__)
 #define lane_bits(test) ((uint32_t)_mm512_movepi32_mask((__m512i)(test)))
-#define choose(test, a, b) ((vfloat)_mm512_mask_blend_ps(lane_bits(test), b, a))
 #define lanes_sqrt(x) ((vfloat)_mm512_sqrt_ps(x))
 #define lanes_round(x, direction)                                                                            \
     ((vfloat)_mm512_roundscale_ps(x, _MM_FROUND_##direction | _MM_FROUND_NO_EXC))
@@ -22,7 +21,6 @@
 #define LANE_NUMBERS ((vint32){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
 #elif defined(__AVX2__)
 #define lane_bits(test) ((uint32_t)_mm256_movemask_ps((__m256)(test)))
-#define choose(test, a, b) ((vfloat)_mm256_blendv_ps(b, a, (__m256)(test)))
 #define lanes_sqrt(x) ((vfloat)_mm256_sqrt_ps(x))
 #define lanes_round(x, direction) ((vfloat)_mm256_round_ps(x, _MM_FROUND_##direction | _MM_FROUND_NO_EXC))
 #define lanes_max(a, b) ((vint32)_mm256_max_epi32((__m256i)(a), (__m256i)(b)))
@@ -45,7 +43,6 @@ ALWAYS_INLINE vuint16 narrow_to_16(vint32 x) {
 }
 #else
 #define lane_bits(test) vaddvq_u32((uint32x4_t)(test) & (uint32x4_t){1, 2, 4, 8})
-#define choose(test, a, b) ((vfloat)vbslq_f32((uint32x4_t)(test), (float32x4_t)(a), (float32x4_t)(b)))
 #define lanes_sqrt(x) ((vfloat)vsqrtq_f32((float32x4_t)(x)))
 #define lanes_round(x, direction) ((vfloat)ROUND_##direction((float32x4_t)(x)))
 #define ROUND_TO_NEAREST_INT vrndnq_f32
@@ -68,6 +65,7 @@ ALWAYS_INLINE vuint16 narrow_to_16(vint32 x) {
 #define splat_int(value) ((vint32){0} + (int32_t)(value))
 /* For gcc, the arms of `?:` must agree even in their attributes. */
 #define either(condition, a, b) ((condition) ? (vint32)(a) : (vint32)(b))
+#define choose(test, a, b) pick_float((vint32)(test), a, b)
 #define choose_int(test, a, b) ((vint32)choose(test, (vfloat)(a), (vfloat)(b)))
 #define floats_from_ints(x) __builtin_convertvector((vint32)(x), vfloat)
 #define ints_from_floats(x) __builtin_convertvector(x, vint32)
@@ -130,23 +128,13 @@ ALWAYS_INLINE vfloat load_floats(ascsim_dtype dtype, const uint8_t *place) {
     return dtype == ASCSIM_BFLOAT16 ? (vfloat)((vuint32)widen_uint16(place) << 16) : *(const vfloat *)place;
 }
 
-ALWAYS_INLINE vint32 nan_lanes(vfloat x) {
-    return x != x; // NOLINT(misc-redundant-expression)
-}
-
 /* The one NaN of float, which narrows to that of half. */
 ALWAYS_INLINE vfloat canonical(vfloat x) {
     return choose(nan_lanes(x), (vfloat)splat_int(0x7FFFFFFF), x);
 }
 
-/* NaN becomes 0. */
-ALWAYS_INLINE vfloat clamp_floats(vfloat x, float lowest, float highest) {
-    x = (vfloat)((vint32)x & ~nan_lanes(x));
-    return choose(x > highest, splat(highest), choose(x < lowest, splat(lowest), x));
-}
-
 ALWAYS_INLINE vuint16 nearest_halves(vfloat x, bool saturate) {
-    return halves_from_floats(saturate ? clamp_floats(x, -65504.0f, 65504.0f) : canonical(x));
+    return halves_from_floats(saturate ? bounded(x, -65504.0f, 65504.0f) : canonical(x));
 }
 
 ALWAYS_INLINE vint32 nearest_bfloat16s(vfloat x) {

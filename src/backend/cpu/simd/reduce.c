@@ -1,33 +1,14 @@
 /* Reductions a chunk of repeats at a time: each level of the tree is one pass that joins neighbours. */
 #include "uop/kinds/reduce.h"
 #include "backend/cpu/simd/block_masks.h"
+#include "backend/cpu/simd/map_lanes.h"
+#include "backend/cpu/simd/runs.h"
 
 enum {
     CHUNK = 32,           /* repeats */
     SLOTS = 64,           /* 32-bit words in a repeat */
     MOST_TREE_SUMS = 1024 /* repeats whose sums are joined here */
 };
-
-/* EVEN and ODD split two vectors into their even and odd lanes, in an order that IN_ORDER puts right. */
-#if defined(__AVX512F__)
-#define EVEN(a, b) __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30)
-#define ODD(a, b) __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31)
-#define IN_ORDER(v) (v)
-#define greater_of(a, b) ((vint32)_mm512_max_epi32((__m512i)(a), (__m512i)(b)))
-#define lane_bits(mask) ((uint64_t)_mm512_movepi32_mask((__m512i)(mask)))
-#elif defined(__AVX2__)
-#define EVEN(a, b) __builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14)
-#define ODD(a, b) __builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15)
-#define IN_ORDER(v) ((vfloat)_mm256_permute4x64_pd((__m256d)(v), 0xD8))
-#define greater_of(a, b) ((vint32)_mm256_max_epi32((__m256i)(a), (__m256i)(b)))
-#define lane_bits(mask) ((uint64_t)_mm256_movemask_ps((__m256)(mask)))
-#else
-#define EVEN(a, b) __builtin_shufflevector(a, b, 0, 2, 4, 6)
-#define ODD(a, b) __builtin_shufflevector(a, b, 1, 3, 5, 7)
-#define IN_ORDER(v) (v)
-#define greater_of(a, b) ((vint32)vmaxq_s32((int32x4_t)(a), (int32x4_t)(b)))
-#define lane_bits(mask) ((uint64_t)vaddvq_s32((int32x4_t)((mask) & (vint32){1, 2, 4, 8})))
-#endif
 
 /* What a pass does with two neighbours. */
 typedef enum joining {
@@ -48,10 +29,6 @@ typedef struct chunk {
     _Alignas(64) uint8_t values[CHUNK * REPEAT_BYTES / 2];
     uint32_t indexes[CHUNK];
 } chunk;
-
-ALWAYS_INLINE vint32 either(vint32 mask, vint32 chosen, vint32 other) {
-    return (mask & chosen) | (~mask & other);
-}
 
 static void stage(chunk *c, const uint8_t *src, const uop_reduce *op) {
     uint32_t bits = reduce_bits(op);
@@ -91,14 +68,14 @@ static bool next_chunk(chunk *c, const uint8_t *memory, const uop_reduce *op) {
 
 ALWAYS_INLINE vfloat join(vfloat a, vfloat b, joining how) {
     if (how == GREATER_KEY)
-        return (vfloat)greater_of(a, b);
+        return (vfloat)lanes_max(a, b);
     if (how == ADD_INTEGERS)
         return (vfloat)((vuint32)a + (vuint32)b);
     vfloat sum = a + b;
     if (how == ADD_HALVES_SATURATING) {
         vint32 magnitude = (vint32)sum & INT32_MAX, largest = (vint32)splat(65504.0f);
-        sum = (vfloat)(((vint32)sum - greater_of(magnitude - largest, (vint32){0})) &
-                       (magnitude <= 0x7F800000));
+        sum =
+            (vfloat)(((vint32)sum - lanes_max(magnitude - largest, (vint32){0})) & (magnitude <= 0x7F800000));
     }
     if (how == ADD_FLOATS)
         return sum;
@@ -144,8 +121,8 @@ static void store_results(uint8_t *memory, const uop_reduce *op, const chunk *c)
         for (uint32_t r = 0; r < c->repeats; r++, dst += step) {
             if (r == 0 || c->first + r == op->active.repeats)
                 written = reduce_written_groups(op, c->first + r);
-            if (!(written & (written + 1)))
-                memcpy(dst, c->values + r * bytes, (size_t)__builtin_popcountll(written) * bits / 8);
+            if (written && !(written & (written + 1)))
+                copy_bytes(dst, c->values + r * bytes, (size_t)__builtin_popcountll(written) * bits / 8);
             else
                 for (uint64_t rest = written; rest; rest &= rest - 1)
                     store_element(dst, bits, (uint64_t)__builtin_ctzll(rest),
@@ -154,7 +131,7 @@ static void store_results(uint8_t *memory, const uop_reduce *op, const chunk *c)
     }
 }
 
-ALWAYS_INLINE vfloat load_floats(const uint8_t *elements, size_t vector, joining how) {
+ALWAYS_INLINE vfloat load_vector(const uint8_t *elements, size_t vector, joining how) {
     if (how == ADD_FLOATS)
         return ((const vfloat *)elements)[vector];
     return floats_from_halves(((const vuint16 *)elements)[vector]);
@@ -168,16 +145,16 @@ ALWAYS_INLINE void sum_groups(chunk *c, const uop_reduce *op, joining how) {
     if (op->join == JOIN_BY_LANE) {
         memset(c->staged + c->repeats * REPEAT_BYTES, 0, (FOLDED_REPEATS - c->repeats) * REPEAT_BYTES);
         for (size_t i = 0; i < vectors; i++)
-            work[i] = join(join(load_floats(elements, i, how), load_floats(elements, i + vectors, how), how),
-                           join(load_floats(elements, i + 2 * vectors, how),
-                                load_floats(elements, i + 3 * vectors, how), how),
+            work[i] = join(join(load_vector(elements, i, how), load_vector(elements, i + vectors, how), how),
+                           join(load_vector(elements, i + 2 * vectors, how),
+                                load_vector(elements, i + 3 * vectors, how), how),
                            how);
     } else {
         const size_t pairs = c->repeats * vectors / 2;
 #pragma GCC unroll 2
         for (size_t i = 0; i < pairs; i++)
-            work[i] = join_neighbours(load_floats(elements, 2 * i, how),
-                                      load_floats(elements, 2 * i + 1, how), how);
+            work[i] = join_neighbours(load_vector(elements, 2 * i, how),
+                                      load_vector(elements, 2 * i + 1, how), how);
     }
     bool folded = op->join == JOIN_BY_LANE;
     join_groups(c->work, c->work, folded ? op->group : c->repeats * op->active.per_repeat / 2,
@@ -187,7 +164,8 @@ ALWAYS_INLINE void sum_groups(chunk *c, const uop_reduce *op, joining how) {
 ALWAYS_INLINE void pack_sums(chunk *c, uint32_t count, joining how) {
     for (size_t i = 0; i * LANES < count; i++) {
         vfloat sums = ((const vfloat *)c->work)[i];
-        sums = (vfloat)either(((vint32)sums & INT32_MAX) > 0x7F800000, (vint32){0} + INT32_MAX, (vint32)sums);
+        sums =
+            (vfloat)pick_int(((vint32)sums & INT32_MAX) > 0x7F800000, (vint32){0} + INT32_MAX, (vint32)sums);
         if (how == ADD_FLOATS)
             ((vfloat *)c->values)[i] = sums;
         else
@@ -285,7 +263,7 @@ static key_rule key_rule_of(const uop_reduce *op) {
 
 ALWAYS_INLINE vint32 key_of(vint32 element, key_rule rule) {
     vint32 flipped = element ^ rule.flip, nan = (element & rule.magnitude) > rule.infinity;
-    return either(nan, (vint32){0} + rule.magnitude, flipped ^ (flipped >> 31 & rule.magnitude));
+    return pick_int(nan, (vint32){0} + rule.magnitude, flipped ^ (flipped >> 31 & rule.magnitude));
 }
 
 /* One key for each word. Of two 16-bit elements it is the winner's, with bit 0 set if that is the first. */
@@ -297,7 +275,7 @@ ALWAYS_INLINE vint32 word_key(vint32 word, key_rule rule, bool narrow) {
     both flipped = (both)word ^ (int16_t)(rule.flip >> 16),
          nan = ((both)word & magnitude) > (int16_t)(rule.infinity >> 16);
     vint32 keys = (vint32)((nan & magnitude) | (~nan & (flipped ^ (flipped >> 15 & magnitude))));
-    return greater_of((vuint32)keys << 16 | 1, keys & -0x10000);
+    return lanes_max((vuint32)keys << 16 | 1, keys & -0x10000);
 }
 
 /* Leaves the keys in `keys`, and the greatest of each group in `work`. */
@@ -310,7 +288,7 @@ ALWAYS_INLINE void compare_groups(chunk *c, key_rule rule, bool whole, bool narr
 #pragma GCC unroll 16
         for (int i = 0; i < SLOTS / LANES; i++) {
             vint32 key = *keys++ = word_key(*words++, rule, narrow);
-            best = greater_of(best, key);
+            best = lanes_max(best, key);
         }
         ((vint32 *)c->work)[r] = best;
     }
@@ -330,7 +308,7 @@ ALWAYS_INLINE uint32_t winner_index(const chunk *c, const uop_reduce *op, uint32
     uint64_t matches = 0;
 #pragma GCC unroll 16
     for (int i = 0; i < SLOTS; i += LANES)
-        matches |= lane_bits((*(const vint32 *)(keys + i) | (int32_t)narrow) == best) << i;
+        matches |= (uint64_t)lane_bits((*(const vint32 *)(keys + i) | (int32_t)narrow) == best) << i;
     uint32_t slot = (uint32_t)__builtin_ctzll(matches), index = narrow ? 2 * slot + !(keys[slot] & 1) : slot;
     const uint64_t *mask = op->active.mask;
     return MAX(index, (uint32_t)(mask[0] ? __builtin_ctzll(mask[0]) : 64 + __builtin_ctzll(mask[1])));
@@ -343,7 +321,7 @@ ALWAYS_INLINE void pack_extrema(chunk *c, uint32_t count, key_rule rule, bool sa
         if (saturate)
             value = ~nan & (value + ((magnitude == rule.infinity) & -0x10000));
         else
-            value = either(nan, (vint32){0} + rule.magnitude, value);
+            value = pick_int(nan, (vint32){0} + rule.magnitude, value);
         if (narrow)
             ((vuint16 *)c->values)[i] = __builtin_convertvector((vuint32)value >> 16, vuint16);
         else

@@ -73,11 +73,10 @@ static __attribute__((noreturn)) void outside_buffer(const instruction *in, cons
     core_abort(c);
 }
 
-/* The vendor's kernels overrun tensors on the cube side, and with proposals, where no count or mask can cut
- * an access short. That harms nothing unless another tensor is in the way. */
-static bool may_overrun(const instruction *in, const ascsim_tensor *operand) {
-    return (!operand->buffer || operand->buffer == ASCSIM_BARE_POINTER) &&
-           (operand->space != ASCSIM_UB || in->api == API_ProposalExtract);
+/* The vendor's kernels overrun hand-placed tensors on the cube side, with whole fractals. That harms nothing
+ * unless another tensor is in the way. */
+static bool may_overrun(const ascsim_tensor *operand) {
+    return operand->space != ASCSIM_UB && (!operand->buffer || operand->buffer == ASCSIM_BARE_POINTER);
 }
 
 static __attribute__((cold, noinline)) void outside_tensor(const instruction *in,
@@ -94,7 +93,7 @@ static __attribute__((cold, noinline)) void outside_tensor(const instruction *in
     }
     bool alone = !core_has_tensor_in(c, address + operand->bytes, first + length);
     int64_t start = (int64_t)(first - address);
-    finding *f = report(c, alone && may_overrun(in, operand) ? RULE_OUT_OF_BOUNDS_SPARE : RULE_OUT_OF_BOUNDS,
+    finding *f = report(c, alone && may_overrun(operand) ? RULE_OUT_OF_BOUNDS_SPARE : RULE_OUT_OF_BOUNDS,
                         in->site, "%s %s bytes %" PRId64 "..%" PRId64 " of a tensor that ends after %u bytes",
                         in->name, verb(access), start, start + (int64_t)length - 1, operand->bytes);
     isa_note_operand(in, f, operand);

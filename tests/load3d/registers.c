@@ -81,7 +81,8 @@ static const expectation expectations[] = {
      "this load writes its padValue over it"},
     {"atlas-a2", {"F", ASCSIM_HALF}, 0, "pad-unset", "never set"},
     {"atlas-a2", {"iF", ASCSIM_HALF}, 0},
-    {"atlas-a2", {"siF", ASCSIM_HALF, HALF_ONE}, 0},
+    {"atlas-a2", {"siF", ASCSIM_HALF, HALF_ONE}, 0, "pad-overridden", "clears the register here"},
+    {"atlas-a2", {"sFiF", ASCSIM_HALF, HALF_ONE}, 0},
     {"atlas-infer-aicore", {"iF", ASCSIM_HALF}, 0, "pad-unset", "load3d.init_resets_padding"},
     /* the setter converts nothing */
     {"atlas-a2", {"sF", ASCSIM_HALF, {ASCSIM_INT32, 1}}, 0x00010001, "pad-type-mismatch", "6e-08"},

@@ -113,9 +113,27 @@ static bool is_overridden(const load *l) {
             ascsim_value_number(lost->asked) != ascsim_value_number(l->pad->asked));
 }
 
+static ascsim_value lost_value(const load *l) {
+    const pad_write *lost = &l->facts->padding->lost;
+    return lost->writer == PAD_BY_SETTER ? lost->asked : element_of(l, (uint32_t)lost->bits, 0);
+}
+
+static bool is_reset(const load *l) {
+    return l->pad->writer == PAD_BY_RESET && is_overridden(l);
+}
+
+static void report_reset(const load *l) {
+    ascsim_text meant = describe(lost_value(l));
+    finding *f = report_warning(l->core, RULE_PAD_OVERRIDDEN, l->site,
+                                "Load3D pads with 0, not with the %s that was set", meant.text);
+    finding_note(f, l->facts->padding->lost.origin.site, "%s is set here, and never used", meant.text);
+    finding_note(f, l->pad->origin.site, "InitSocState, which TPipe calls too, clears the register here");
+    finding_help(f, "set the value after that");
+}
+
 static void report_overridden(const load *l) {
     const pad_write *lost = &l->facts->padding->lost;
-    ascsim_value meant = lost->writer == PAD_BY_SETTER ? lost->asked : element_of(l, (uint32_t)lost->bits, 0);
+    ascsim_value meant = lost_value(l);
     finding *f = report(l->core, RULE_PAD_OVERRIDDEN, l->site,
                         "Load3D pads with %s from params.padValue, not with the %s that was set",
                         describe_used(l).text, describe(meant).text);
@@ -211,8 +229,8 @@ static const struct {
     bool (*applies)(const load *l);
     void (*report)(const load *l);
 } pad_rules[] = {
-    {is_unset, report_unset}, {is_overridden, report_overridden}, {is_mistyped, report_mistyped},
-    {is_lossy, report_lossy}, {is_uneven, report_uneven},
+    {is_unset, report_unset},       {is_reset, report_reset}, {is_overridden, report_overridden},
+    {is_mistyped, report_mistyped}, {is_lossy, report_lossy}, {is_uneven, report_uneven},
 };
 
 static void notify(observer *self, const event *e) {

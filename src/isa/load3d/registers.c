@@ -8,10 +8,19 @@ static void block_begin(core *c) {
             repeat->bits = REPEAT_ONCE;
 }
 
+/* A write that the author did not ask for in so many words. */
+static void replace_pad(pad_register *pad, pad_write write) {
+    bool by_hand = pad->current.writer == PAD_BY_SETTER || pad->current.writer == PAD_BY_RAW_WRITE;
+    if (by_hand && !pad->used)
+        pad->lost = pad->current;
+    pad->current = write;
+    pad->used = false;
+}
+
 static void init_soc_state(core *c, ascsim_site at) {
     register_origin origin = {at, c->runs};
     if (c->profile->init_resets_padding)
-        c->isa.load3d.padding[0] = (pad_register){.current = {0, origin, PAD_BY_RESET}};
+        replace_pad(&c->isa.load3d.padding[0], (pad_write){0, origin, PAD_BY_RESET});
     if (c->profile->init_resets_boundary)
         c->isa.load3d.boundary = (load3d_register){0, origin};
 }
@@ -128,12 +137,8 @@ void load3d_apply_setup(const instruction *in, const ascsim_load3d_setup *setup,
         write_fmatrix(in, pack_fmatrix(in, &setup->fmatrix), false);
     if (setup->set_padding == in->core->profile->is_set_padding_reversed)
         return;
-    pad_register *pad = &in->core->isa.load3d.padding[0];
-    bool by_hand = pad->current.writer == PAD_BY_SETTER || pad->current.writer == PAD_BY_RAW_WRITE;
-    if (by_hand && !pad->used)
-        pad->lost = pad->current;
-    pad->current = typed_pad_write(in, PAD_BY_PARAMS, (ascsim_value){dtype, setup->pad_bits});
-    pad->used = false;
+    replace_pad(&in->core->isa.load3d.padding[0],
+                typed_pad_write(in, PAD_BY_PARAMS, (ascsim_value){dtype, setup->pad_bits}));
 }
 
 static load3d_register pack_repeat(const instruction *in, ascsim_load3d_repeat repeat, uint32_t dst_stride) {

@@ -28,7 +28,7 @@ typedef struct pad_write {
 typedef struct pad_register {
     pad_write current;
     bool used;      /* a load has run with `current` */
-    pad_write lost; /* the write, if any, that a load's padValue replaced before any load used it */
+    pad_write lost; /* the write, if any, that a padValue or a reset replaced before any load used it */
 } pad_register;
 
 typedef struct load3d_state {

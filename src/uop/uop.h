@@ -28,6 +28,7 @@ enum {
      */
     UOP_FAR_READ = 4,
     UOP_FAR_WRITE = 8,
+    UOP_HINTS = UOP_FAR_READ | UOP_FAR_WRITE
 };
 
 typedef struct uop {

@@ -43,7 +43,7 @@ static bool merge_transpositions(uop_fractal_transpose *last, uint32_t members,
 }
 
 bool merge_records(uop *last, uint32_t members, const uop *next) {
-    if (last->kind != next->kind || last->flags || next->flags)
+    if (last->kind != next->kind || (last->flags | next->flags) & ~UOP_HINTS)
         return false;
     if (next->kind == UOP_copy)
         return merge_copies((uop_copy *)last, members, (const uop_copy *)next);

@@ -80,6 +80,9 @@ endif()
 # Merging neighbouring stores of a record's fields into vectors stalls the loads that follow them at once.
 target_compile_options(ascsim_core PRIVATE -fno-tree-slp-vectorize)
 
+# Diagnostics name the operators' sources as ops/NAME.c, wherever they were built.
+target_compile_options(ascsim_core PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+
 set(parts ascsim_base ascsim_core)
 file(GLOB simd_sources CONFIGURE_DEPENDS src/backend/cpu/simd/*.c)
 foreach(level ${ASCSIM_SIMD_LEVELS})

@@ -75,6 +75,12 @@ says "kirin-9030          -      unsupported"
 expect 1 ascsim test --product kirin-9030 "$ASCSIM_SOURCE/examples/cases/conv2d.yaml"
 says "nothing was tested"
 
+sed 's/int8/half/' "$ASCSIM_SOURCE/examples/cases/conv2d.yaml" >half.yaml
+expect 1 ascsim compare --products atlas-a2,kirin-x90 half.yaml
+says "result: in the output y at half.yaml"
+says "the type is float on atlas-a2, but half on kirin-x90"
+says "cause: apis.Mmad is"
+
 cat >good.yaml <<'END'
 op: conv2d
 params: {pads: 1, pad_value: 0}

@@ -30,8 +30,8 @@ typedef struct journal {
     ascsim_device *device;
     FILE *file;
     journal_step focus;
-    bool focused;
-    uint32_t launch;
+    bool focused, without_steps;
+ uint32_t launch;
     core_log *cores;
     allocation_log *allocations;
     size_t allocation_count;
@@ -42,43 +42,9 @@ typedef struct journal {
 /* Launches are numbered through the process, which may open several devices. */
 static atomic_uint launches;
 
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
-    return hash ^ hash >> 29;
-}
-
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i += 8) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)bytes + i, MIN(8, size - i));
-        hash = mix(hash, word);
-    }
-    return mix(hash, size);
-}
-
 static uint64_t hash_site(const event *e) {
     const char *file = e->site.file ? basename(e->site.file) : "";
-    return hash_bytes(hash_bytes((uint64_t)e->site.line, file, strlen(file)), e->name, strlen(e->name));
-}
-
-static journal_site site_of(ascsim_site at, const char *name) {
-    journal_site site = {.line = at.line};
-    snprintf(site.file, sizeof site.file, "%s", at.file ? at.file : "");
-    snprintf(site.name, sizeof site.name, "%s", name ? name : "");
-    return site;
-}
-
-static void put(journal *j, journal_type type, const void *record, size_t size, const void *data,
-                size_t data_size) {
-    journal_head head = {type, round_up(size + data_size, 8)};
-    flockfile(j->file);
-    fwrite(&head, sizeof head, 1, j->file);
-    fwrite(record, size, 1, j->file);
-    if (data_size)
-        fwrite(data, data_size, 1, j->file);
-    fwrite(&(uint64_t){0}, head.bytes - size - data_size, 1, j->file);
-    fflush(j->file);
-    funlockfile(j->file);
+    return journal_hash(journal_hash((uint64_t)e->site.line, file, strlen(file)), e->name, strlen(e->name));
 }
 
 static allocation_log *log_of(journal *j, uint64_t address) {
@@ -88,17 +54,17 @@ static allocation_log *log_of(journal *j, uint64_t address) {
 
 static void put_memory(journal *j, journal_type type, ascsim_site at, uint64_t address, uint64_t bytes,
                        uint64_t keep) {
-    journal_data record = {site_of(at, NULL), .bytes = bytes, .kept = MIN(bytes, keep),
+    journal_data record = {journal_site_of(at, NULL), .bytes = bytes, .kept = MIN(bytes, keep),
                            .dtype = log_of(j, address)->dtype};
     uint8_t *data = NEW(uint8_t, record.kept), *chunk = NEW(uint8_t, CHUNK);
     backend *b = j->device->backend;
     for (uint64_t done = 0; done < bytes; done += CHUNK) {
         b->read(b, NULL, address + done, chunk, MIN(CHUNK, bytes - done));
-        record.hash = hash_bytes(record.hash, chunk, MIN(CHUNK, bytes - done));
+        record.hash = journal_hash(record.hash, chunk, MIN(CHUNK, bytes - done));
         if (done < record.kept)
             memcpy(data + done, chunk, MIN(CHUNK, record.kept - done));
     }
-    put(j, type, &record, sizeof record, data, record.kept);
+    journal_put(j->file, type, &record, sizeof record, data, record.kept);
     free(chunk);
     free(data);
 }
@@ -109,7 +75,7 @@ static journal_step *step_for(journal *j, const event *e, uint64_t serial) {
     core_log *log = &j->cores[c->index], *team = &j->cores[core_team(c)[0]->index];
     if (log->count && log->serial == serial)
         return &log->steps[log->count - 1];
-    if (log->count == MAX_STEPS)
+    if (log->count == MAX_STEPS || j->without_steps)
         return NULL;
     log->serial = serial;
     journal_step *step = APPEND(log->steps, log->count);
@@ -135,7 +101,7 @@ static void take_region(core *c, const region *r, journal_step *step, FILE *copy
             for (size_t byte = 0; r->masked && byte < size; byte++)
                 chunk[byte] *= mask >> byte & 1;
             for (size_t block = 0; block < size; block += BLOCK_BYTES)
-                step->hash += hash_bytes(1, chunk + block, MIN(BLOCK_BYTES, size - block));
+                step->hash += journal_hash(1, chunk + block, MIN(BLOCK_BYTES, size - block));
             if (copy)
                 fwrite(chunk, size, 1, copy);
         }
@@ -153,11 +119,11 @@ static bool wants_picture(journal *j, const event *e, const uop_img2col *op) {
 }
 
 static void put_picture(journal *j, const event *e, bool focused) {
-    journal_picture picture = {site_of(e->site, e->name), .dtype = e->work.operands[0].dtype,
+    journal_picture picture = {journal_site_of(e->site, e->name), .dtype = e->work.operands[0].dtype,
                                .focused = focused};
     size_t count;
     journal_cell *cells = picture_take(e->core, (const uop_img2col *)e->work.op, &picture, &count);
-    put(j, JOURNAL_PICTURE, &picture, sizeof picture, cells, count * sizeof *cells);
+    journal_put(j->file, JOURNAL_PICTURE, &picture, sizeof picture, cells, count * sizeof *cells);
     free(cells);
 }
 
@@ -186,10 +152,10 @@ static void on_work(journal *j, const event *e) {
     if (focused) {
         fclose(copy);
         journal_data detail = {
-            site_of(e->site, e->name),  .bytes = size,       .kept = size,
+            journal_site_of(e->site, e->name),  .bytes = size,       .kept = size,
             .dtype = dst->dtype,        .space = dst->space, .is_padded = load && load3d_emits_padding(load),
             .pad = load ? load->pad : 0};
-        put(j, JOURNAL_DETAIL, &detail, sizeof detail, data, size);
+        journal_put(j->file, JOURNAL_DETAIL, &detail, sizeof detail, data, size);
         free(data);
     }
     if (load && (focused || wants_picture(j, e, load)))
@@ -200,14 +166,14 @@ static void on_work(journal *j, const event *e) {
 static void on_empty_load(journal *j, const event *e) {
     journal_step *step = step_for(j, e, e->core->instructions);
     if (step && is_focus(j, step))
-        put(j, JOURNAL_DETAIL, &(journal_data){site_of(e->site, e->name), .dtype = e->load3d->dtype},
+        journal_put(j->file, JOURNAL_DETAIL, &(journal_data){journal_site_of(e->site, e->name), .dtype = e->load3d->dtype},
             sizeof(journal_data), NULL, 0);
 }
 
 static void on_launch_end(journal *j, const launch *l) {
     for (size_t i = 0; i < (size_t)l->teams * l->team_size; i++) {
         if (j->cores[i].count)
-            put(j, JOURNAL_STEPS, j->cores[i].steps, j->cores[i].count * sizeof(journal_step), NULL, 0);
+            journal_put(j->file, JOURNAL_STEPS, j->cores[i].steps, j->cores[i].count * sizeof(journal_step), NULL, 0);
         free(j->cores[i].steps);
     }
     free(j->cores);
@@ -282,6 +248,7 @@ bool journal_observer(ascsim_device *device, const ascsim_options *options, obse
     j->file = file;
     char *focus = getenv(JOURNAL_FOCUS_VARIABLE);
     j->focused = focus && *focus;
+ j->without_steps = j->focused && strcmp(focus, "none") == 0;
     uint32_t *const parts[] = {&j->focus.launch, &j->focus.block, &j->focus.member, &j->focus.tick};
     for (size_t i = 0; j->focused && i < COUNT_OF(parts); i++, focus += *focus == ',')
         *parts[i] = (uint32_t)strtoul(focus, &focus, 10);

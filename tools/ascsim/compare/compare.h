@@ -15,8 +15,7 @@ typedef struct outcome {
     const journal_picture **pictures;
     journal_step *steps; /* in order of launch, block and tick */
     size_t input_count, result_count, detail_count, picture_count, step_count;
-    bool
-        downloaded; /* if not, `results` is what the kernels left in global memory, and printed text counts */
+    journal_type result_type; /* with less than a download, printed text counts as a result too */
     words diagnostics; /* the first line of each */
     const char *first_error, *unsupported;
 } outcome;
@@ -59,6 +58,9 @@ typedef struct comparison {
 typedef struct alteration {
     const char *key, *value;
 } alteration;
+
+/* As a focus, asks for the results alone. */
+extern const journal_step no_steps;
 
 /* `change` and `focus` may be NULL. A program that cannot start counts as one that failed. */
 void outcome_run(const comparison *c, const contender *who, const alteration *change,

@@ -9,6 +9,8 @@
 
 #define MAX_JOURNAL_BYTES ((size_t)16 << 30)
 
+const journal_step no_steps;
+
 static int by_time(const void *left, const void *right) {
     const journal_step *a = left, *b = right;
     const uint32_t keys[][2] = {
@@ -21,11 +23,12 @@ static int by_time(const void *left, const void *right) {
 
 static void take_record(outcome *o, const journal_head *head) {
     const void *record = head + 1;
-    if (head->type == JOURNAL_DOWNLOAD && !o->downloaded) {
-        o->downloaded = true;
+    bool is_result = head->type >= JOURNAL_WRITTEN && head->type <= JOURNAL_OUTPUT;
+if (is_result && head->type > o->result_type) {
+o->result_type = (journal_type)head->type;
         o->result_count = 0;
     }
-    if (head->type == (o->downloaded ? JOURNAL_DOWNLOAD : JOURNAL_WRITTEN))
+    if (is_result && head->type == o->result_type)
         *APPEND(o->results, o->result_count) = record;
     if (head->type == JOURNAL_INPUT)
         *APPEND(o->inputs, o->input_count) = record;
@@ -88,8 +91,10 @@ void outcome_run(const comparison *c, const contender *who, const alteration *ch
     WORDS_ADD(&environment, "ASCSIM_REPORT", "ASCSIM_TRACE");
     words_format(&environment, "ASCSIM_JOURNAL=%s", journal);
     words_format(&environment, "ASCSIM_PRODUCT=%s", trial ? trial : who->name);
-    if (focus)
-        words_format(&environment, JOURNAL_FOCUS_VARIABLE "=%u,%u,%u,%u", focus->launch, focus->block,
+    if (focus == &no_steps)
+words_add(&environment, JOURNAL_FOCUS_VARIABLE "=none");
+else if (focus)
+words_format(&environment, JOURNAL_FOCUS_VARIABLE "=%u,%u,%u,%u", focus->launch, focus->block,
                      focus->member, focus->tick);
     process request = {who->command.items, (const char *const *)environment.items, .capture = true,
                        .seconds = c->seconds};
@@ -154,7 +159,7 @@ static bool printed_the_same(const outcome *a, const outcome *b) {
 }
 
 bool outcomes_agree(const outcome *a, const outcome *b) {
-    return a->downloaded == b->downloaded &&
+    return a->result_type == b->result_type &&
            records_agree(a->results, a->result_count, b->results, b->result_count) &&
-           (a->downloaded || printed_the_same(a, b));
+           (a->result_type >= JOURNAL_DOWNLOAD || printed_the_same(a, b));
 }

@@ -1,6 +1,7 @@
 /* Running one case on one product, and judging it. */
 #include "ascsim/build.h"
 #include "ascsim/test/case.h"
+#include "base/journal.h"
 #include "common/diagnostic_lines.h"
 
 #include <inttypes.h>
@@ -216,6 +217,21 @@ static bool save_output(const run *r, const char *folder, size_t index, ascsim_e
     return ok;
 }
 
+/* For `ascsim compare`: an output as the case sees it, whatever its layout was on the device. */
+static void journal_output(const run *r, size_t index) {
+    enum { MAX_KEPT = 64 << 20 };
+    const ascsim_array *got = &r->got[index];
+    const case_tensor *output = &r->c->outputs[index];
+    FILE *file = got->data && getenv("ASCSIM_JOURNAL") ? fopen(getenv("ASCSIM_JOURNAL"), "abe") : NULL;
+    if (!file)
+        return;
+    uint64_t bytes = ascsim_array_bytes(got);
+    ascsim_site at = {r->c->doc->name, (int)output->node->start_mark.line + 1};
+    journal_data record = {journal_site_of(at, output->name), journal_hash(0, got->data, bytes), bytes, MIN(bytes, MAX_KEPT), got->dtype};
+    journal_put(file, JOURNAL_OUTPUT, &record, sizeof record, got->data, record.kept);
+    fclose(file);
+}
+
 int case_run(test_case *c, const char *save) {
     ascsim_error error;
     ascsim_profile *profile = ascsim_profile_load(getenv("ASCSIM_PRODUCT"), &error);
@@ -227,7 +243,8 @@ int case_run(test_case *c, const char *save) {
         if (sound)
             judge_output(&r, &c->outputs[i], &r.got[i]);
         ok = ok && (!save || unsupported || save_output(&r, save, i, &error));
-        free(r.got[i].data);
+        journal_output(&r, i);
+free(r.got[i].data);
     }
     free(r.got);
     free(r.log);

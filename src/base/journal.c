@@ -24,7 +24,7 @@ journal_site journal_site_of(ascsim_site at, const char *name) {
 }
 
 void journal_put(FILE *file, journal_type type, const void *record, size_t size, const void *data,
-                size_t data_size) {
+                 size_t data_size) {
     journal_head head = {type, round_up(size + data_size, 8)};
     flockfile(file);
     fwrite(&head, sizeof head, 1, file);

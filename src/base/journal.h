@@ -10,12 +10,12 @@
 #define JOURNAL_FOCUS_VARIABLE "ASCSIM_JOURNAL_FOCUS"
 
 typedef enum journal_type {
-    JOURNAL_INPUT,    /* journal_data, without data: an allocation as the first launch finds it */
-    
+    JOURNAL_INPUT, /* journal_data, without data: an allocation as the first launch finds it */
+
     /* The results of a run are its records of the last of these three types that it has. */
-JOURNAL_WRITTEN,  /* journal_data: an allocation that a launch wrote to, as the launch left it */
-JOURNAL_DOWNLOAD, /* journal_data */
-JOURNAL_OUTPUT, /* journal_data: an output of a case, which `ascsim test` adds */
+    JOURNAL_WRITTEN,  /* journal_data: an allocation that a launch wrote to, as the launch left it */
+    JOURNAL_DOWNLOAD, /* journal_data */
+    JOURNAL_OUTPUT,   /* journal_data: an output of a case, which `ascsim test` adds */
     JOURNAL_STEPS,    /* an array of journal_step */
     JOURNAL_DETAIL,   /* journal_data: what one micro-operation of the focused step wrote */
     JOURNAL_PICTURE,  /* journal_picture */
@@ -70,6 +70,7 @@ uint64_t journal_hash(uint64_t hash, const void *bytes, size_t size);
 journal_site journal_site_of(ascsim_site at, const char *name);
 
 /* Appends one record. Several threads may do so at once. */
-void journal_put(FILE *file, journal_type type, const void *record, size_t size, const void *data, size_t data_size);
+void journal_put(FILE *file, journal_type type, const void *record, size_t size, const void *data,
+                 size_t data_size);
 
 #endif

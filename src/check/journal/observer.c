@@ -31,7 +31,7 @@ typedef struct journal {
     FILE *file;
     journal_step focus;
     bool focused, without_steps;
- uint32_t launch;
+    uint32_t launch;
     core_log *cores;
     allocation_log *allocations;
     size_t allocation_count;
@@ -151,10 +151,13 @@ static void on_work(journal *j, const event *e) {
     const uop_img2col *load = e->work.op->kind == UOP_img2col ? (const uop_img2col *)e->work.op : NULL;
     if (focused) {
         fclose(copy);
-        journal_data detail = {
-            journal_site_of(e->site, e->name),  .bytes = size,       .kept = size,
-            .dtype = dst->dtype,        .space = dst->space, .is_padded = load && load3d_emits_padding(load),
-            .pad = load ? load->pad : 0};
+        journal_data detail = {journal_site_of(e->site, e->name),
+                               .bytes = size,
+                               .kept = size,
+                               .dtype = dst->dtype,
+                               .space = dst->space,
+                               .is_padded = load && load3d_emits_padding(load),
+                               .pad = load ? load->pad : 0};
         journal_put(j->file, JOURNAL_DETAIL, &detail, sizeof detail, data, size);
         free(data);
     }
@@ -166,14 +169,16 @@ static void on_work(journal *j, const event *e) {
 static void on_empty_load(journal *j, const event *e) {
     journal_step *step = step_for(j, e, e->core->instructions);
     if (step && is_focus(j, step))
-        journal_put(j->file, JOURNAL_DETAIL, &(journal_data){journal_site_of(e->site, e->name), .dtype = e->load3d->dtype},
-            sizeof(journal_data), NULL, 0);
+        journal_put(j->file, JOURNAL_DETAIL,
+                    &(journal_data){journal_site_of(e->site, e->name), .dtype = e->load3d->dtype},
+                    sizeof(journal_data), NULL, 0);
 }
 
 static void on_launch_end(journal *j, const launch *l) {
     for (size_t i = 0; i < (size_t)l->teams * l->team_size; i++) {
         if (j->cores[i].count)
-            journal_put(j->file, JOURNAL_STEPS, j->cores[i].steps, j->cores[i].count * sizeof(journal_step), NULL, 0);
+            journal_put(j->file, JOURNAL_STEPS, j->cores[i].steps, j->cores[i].count * sizeof(journal_step),
+                        NULL, 0);
         free(j->cores[i].steps);
     }
     free(j->cores);
@@ -248,7 +253,7 @@ bool journal_observer(ascsim_device *device, const ascsim_options *options, obse
     j->file = file;
     char *focus = getenv(JOURNAL_FOCUS_VARIABLE);
     j->focused = focus && *focus;
- j->without_steps = j->focused && strcmp(focus, "none") == 0;
+    j->without_steps = j->focused && strcmp(focus, "none") == 0;
     uint32_t *const parts[] = {&j->focus.launch, &j->focus.block, &j->focus.member, &j->focus.tick};
     for (size_t i = 0; j->focused && i < COUNT_OF(parts); i++, focus += *focus == ',')
         *parts[i] = (uint32_t)strtoul(focus, &focus, 10);

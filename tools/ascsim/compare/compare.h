@@ -16,7 +16,7 @@ typedef struct outcome {
     journal_step *steps; /* in order of launch, block and tick */
     size_t input_count, result_count, detail_count, picture_count, step_count;
     journal_type result_type; /* with less than a download, printed text counts as a result too */
-    words diagnostics; /* the first line of each */
+    words diagnostics;        /* the first line of each */
     const char *first_error, *unsupported;
 } outcome;
 

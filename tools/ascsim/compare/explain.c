@@ -40,11 +40,11 @@ static bool find_cause(const comparison *c, const contender *who, const contende
                 strcmp(change->value, ascsim_profile_text(who->profile, change->key)) == 0)
                 continue;
             outcome_run(c, who, change, &no_steps, altered);
-if (outcomes_agree(altered, &model->run)) {
-outcome_free(altered);
-outcome_run(c, who, change, NULL, altered);
-return true;
-}
+            if (outcomes_agree(altered, &model->run)) {
+                outcome_free(altered);
+                outcome_run(c, who, change, NULL, altered);
+                return true;
+            }
             bool sound = altered->result_count && !altered->first_error &&
                          strncmp(change->key, "cube.l0a", strlen("cube.l0a")) != 0;
             if (partial && sound && !outcomes_agree(altered, &who->run))
@@ -102,9 +102,10 @@ static bool first_divergence(const outcome *a, const outcome *b, journal_step fo
 /* "N of M ... differ", with the first of them; NULL if the kept bytes are equal. */
 static char *describe_data(const journal_data *a, const journal_data *b, const char *const ids[2]) {
     if (a->dtype != b->dtype && a->bytes && b->bytes && a->bytes != b->bytes)
-return text_format("the type is %s on %s, but %s on %s", ascsim_dtype_name(a->dtype), ids[0], ascsim_dtype_name(b->dtype), ids[1]);
-if (a->bytes != b->bytes)
-return text_format("%" PRIu64 " bytes on %s, but %" PRIu64 " on %s", a->bytes, ids[0], b->bytes,
+        return text_format("the type is %s on %s, but %s on %s", ascsim_dtype_name(a->dtype), ids[0],
+                           ascsim_dtype_name(b->dtype), ids[1]);
+    if (a->bytes != b->bytes)
+        return text_format("%" PRIu64 " bytes on %s, but %" PRIu64 " on %s", a->bytes, ids[0], b->bytes,
                            ids[1]);
     ascsim_dtype dtype = a->dtype == b->dtype && a->dtype ? a->dtype : ASCSIM_UINT8;
     size_t total = a->kept * 8 / ascsim_dtype_bits(dtype), count = 0, first = 0;
@@ -123,8 +124,12 @@ static void describe_results(const outcome *a, const outcome *b, const char *con
     for (size_t i = 0; i < MIN(a->result_count, b->result_count); i++)
         if (!records_agree(a->results + i, 1, b->results + i, 1)) {
             char *data = describe_data(a->results[i], b->results[i], ids);
-            words_format(lines, "result: in %s%s at %s:%d, %s", a->result_type == JOURNAL_OUTPUT ? "the output " : a->result_type == JOURNAL_DOWNLOAD ? "the memory copied back" : "the memory allocated", a->results[i]->site.name, a->results[i]->site.file,
-                         a->results[i]->site.line, data ? data : "a later part differs");
+            words_format(lines, "result: in %s%s at %s:%d, %s",
+                         a->result_type == JOURNAL_OUTPUT     ? "the output "
+                         : a->result_type == JOURNAL_DOWNLOAD ? "the memory copied back"
+                                                              : "the memory allocated",
+                         a->results[i]->site.name, a->results[i]->site.file, a->results[i]->site.line,
+                         data ? data : "a later part differs");
             free(data);
             return;
         }
@@ -172,14 +177,17 @@ static void describe_step(const comparison *c, group *g, const side sides[2], co
               "first: an instruction diverged, but did not when run again; is the program repeatable?");
 }
 
-/* With no field to blame, the code chose differently: by the types that the diverging call has, or under #if. */
+/* With no field to blame, the code chose differently: by the types that the diverging call has, or under #if.
+ */
 static void blame_the_code(group *g, const contender *const pair[2]) {
     const outcome *a = &g->focused[0], *b = &g->focused[1];
     bool retyped = a->detail_count && b->detail_count && a->details[0]->dtype != b->details[0]->dtype;
     char *key = retyped ? text_format("apis.%s", a->details[0]->site.name) : NULL;
     const char *const candidates[] = {key, "compile.arch"};
-    for (size_t i = !key || !ascsim_profile_text(pair[0]->profile, key); !g->fields.count && i < COUNT_OF(candidates); i++)
-        if (strcmp(ascsim_profile_text(pair[0]->profile, candidates[i]), ascsim_profile_text(pair[1]->profile, candidates[i])) != 0)
+    for (size_t i = !key || !ascsim_profile_text(pair[0]->profile, key);
+         !g->fields.count && i < COUNT_OF(candidates); i++)
+        if (strcmp(ascsim_profile_text(pair[0]->profile, candidates[i]),
+                   ascsim_profile_text(pair[1]->profile, candidates[i])) != 0)
             words_add(&g->fields, candidates[i]);
     free(key);
 }
@@ -192,7 +200,8 @@ static void describe_fields(group *g, const contender *const pair[2]) {
                      ascsim_profile_text(pair[1]->profile, key), id_of(pair[1]),
                      strcmp(key, "compile.arch") == 0
                          ? "No other field explains it, so look at the code that depends on the architecture."
-                         : ascsim_profile_key_help(key) ? ascsim_profile_key_help(key) : "The code chooses its types by this.");
+                     : ascsim_profile_key_help(key) ? ascsim_profile_key_help(key)
+                                                    : "The code chooses its types by this.");
     }
 }
 
@@ -229,9 +238,10 @@ void group_explain(const comparison *c, group *g) {
         words_add(&g->fields, change.key);
     }
     describe_step(c, g, sides, ids);
-blame_the_code(g, pair);
+    blame_the_code(g, pair);
     describe_fields(g, pair);
-    if (a->result_type != JOURNAL_OUTPUT && !records_agree(a->inputs, a->input_count, b->inputs, b->input_count))
+    if (a->result_type != JOURNAL_OUTPUT &&
+        !records_agree(a->inputs, a->input_count, b->inputs, b->input_count))
         words_add(&g->explanation,
                   "note: the host already gives the first launch different memory on the two products");
     outcome_free(&altered);

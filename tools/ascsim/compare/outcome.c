@@ -24,8 +24,8 @@ static int by_time(const void *left, const void *right) {
 static void take_record(outcome *o, const journal_head *head) {
     const void *record = head + 1;
     bool is_result = head->type >= JOURNAL_WRITTEN && head->type <= JOURNAL_OUTPUT;
-if (is_result && head->type > o->result_type) {
-o->result_type = (journal_type)head->type;
+    if (is_result && head->type > o->result_type) {
+        o->result_type = (journal_type)head->type;
         o->result_count = 0;
     }
     if (is_result && head->type == o->result_type)
@@ -92,9 +92,9 @@ void outcome_run(const comparison *c, const contender *who, const alteration *ch
     words_format(&environment, "ASCSIM_JOURNAL=%s", journal);
     words_format(&environment, "ASCSIM_PRODUCT=%s", trial ? trial : who->name);
     if (focus == &no_steps)
-words_add(&environment, JOURNAL_FOCUS_VARIABLE "=none");
-else if (focus)
-words_format(&environment, JOURNAL_FOCUS_VARIABLE "=%u,%u,%u,%u", focus->launch, focus->block,
+        words_add(&environment, JOURNAL_FOCUS_VARIABLE "=none");
+    else if (focus)
+        words_format(&environment, JOURNAL_FOCUS_VARIABLE "=%u,%u,%u,%u", focus->launch, focus->block,
                      focus->member, focus->tick);
     process request = {who->command.items, (const char *const *)environment.items, .capture = true,
                        .seconds = c->seconds};

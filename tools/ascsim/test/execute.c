@@ -219,7 +219,9 @@ static bool save_output(const run *r, const char *folder, size_t index, ascsim_e
 
 /* For `ascsim compare`: an output as the case sees it, whatever its layout was on the device. */
 static void journal_output(const run *r, size_t index) {
-    enum { MAX_KEPT = 64 << 20 };
+    enum {
+        MAX_KEPT = 64 << 20
+    };
     const ascsim_array *got = &r->got[index];
     const case_tensor *output = &r->c->outputs[index];
     FILE *file = got->data && getenv("ASCSIM_JOURNAL") ? fopen(getenv("ASCSIM_JOURNAL"), "abe") : NULL;
@@ -227,7 +229,8 @@ static void journal_output(const run *r, size_t index) {
         return;
     uint64_t bytes = ascsim_array_bytes(got);
     ascsim_site at = {r->c->doc->name, (int)output->node->start_mark.line + 1};
-    journal_data record = {journal_site_of(at, output->name), journal_hash(0, got->data, bytes), bytes, MIN(bytes, MAX_KEPT), got->dtype};
+    journal_data record = {journal_site_of(at, output->name), journal_hash(0, got->data, bytes), bytes,
+                           MIN(bytes, MAX_KEPT), got->dtype};
     journal_put(file, JOURNAL_OUTPUT, &record, sizeof record, got->data, record.kept);
     fclose(file);
 }
@@ -244,7 +247,7 @@ int case_run(test_case *c, const char *save) {
             judge_output(&r, &c->outputs[i], &r.got[i]);
         ok = ok && (!save || unsupported || save_output(&r, save, i, &error));
         journal_output(&r, i);
-free(r.got[i].data);
+        free(r.got[i].data);
     }
     free(r.got);
     free(r.log);

@@ -82,7 +82,8 @@ void ascsim_set_pad_register(ascsim_site at, uint64_t bits, bool second);
 uint32_t ascsim_pad_register_for(ascsim_value value);
 
 /* SetFmatrix; `second` is FMATRIX_RIGHT. The raw register has the width in bits 15:0 and the height in 31:16,
- * then left, right, top and bottom. */
+ * then left, right, top and bottom. The vendor's structs for that word name the first two the other way
+ * round, so a word in which they differ draws a warning. */
 void ascsim_set_fmatrix(ascsim_site at, ascsim_fmatrix fmatrix, bool second);
 void ascsim_set_fmatrix_bit_mode(ascsim_site at, uint64_t bits, bool second);
 void ascsim_set_fmatrix_register(ascsim_site at, uint64_t bits, bool second);

@@ -158,6 +158,25 @@ Test(registers, a_profile_can_reverse_is_set_padding) {
     ascsim_device_close(device);
 }
 
+static void load_by_word(void *row_1) {
+    uint16_t map[6 * 16] = {[16] = 1, [32] = 2, [48] = 3};
+    ascsim_tensor src = ascsim_local_tensor(HERE, ASCSIM_L1, 0, ASCSIM_HALF, COUNT_OF(map));
+    ascsim_tensor dst = ascsim_local_tensor(HERE, ASCSIM_L0A, 0, ASCSIM_HALF, 512);
+    test_poke(src, map, sizeof map);
+    ascsim_set_fmatrix_register(HERE, 2 | 3 << 16, false);
+    ascsim_load3d_v2_pro(HERE, dst, src, &(ascsim_load3d_tile){{1, 2, 1, 1, 1, 1}, 16, 0, 16, 16, 16});
+    test_peek(row_1, dst, 2);
+}
+
+Test(registers, a_whole_fmatrix_word_has_the_width_lowest_and_says_so) {
+    ascsim_device *device = test_device("atlas-a2");
+    uint16_t below_the_corner;
+    test_run(device, load_by_word, &below_the_corner);
+    cr_assert_eq(below_the_corner, 2);
+    expect_rule(device, "undocumented", "loads see height 3 and width 2");
+    ascsim_device_close(device);
+}
+
 static void set_pad(void *value) {
     ascsim_set_load_data_padding_value(HERE, *(ascsim_value *)value);
 }

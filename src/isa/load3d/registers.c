@@ -120,16 +120,28 @@ void ascsim_set_fmatrix(ascsim_site at, ascsim_fmatrix fmatrix, bool second) {
                fmatrix.width);
 }
 
+/* The vendor's structs for a whole word put the height lowest, and the register keeps the width there. */
+static void write_fmatrix_word(const instruction *in, uint64_t bits, bool second) {
+    unsigned low = bits & 0xFFFF, high = bits >> 16 & 0xFFFF;
+    write_fmatrix(in, bits, second);
+    if (low != high)
+        finding_help(report(in->core, RULE_UNDOCUMENTED, in->site,
+                            "%s: by the vendor's headers, height %u and width %u reach the register swapped, "
+                            "so loads see height %u and width %u",
+                            in->name, low, high, high, low),
+                     "SetFmatrix with l1H, l1W and padList as separate arguments does not swap them");
+}
+
 void ascsim_set_fmatrix_bit_mode(ascsim_site at, uint64_t bits, bool second) {
     instruction in;
     begin_setter(&in, at, "SetFmatrix", API_SetFmatrixBitMode);
-    write_fmatrix(&in, bits, second);
+    write_fmatrix_word(&in, bits, second);
 }
 
 void ascsim_set_fmatrix_register(ascsim_site at, uint64_t bits, bool second) {
     instruction in;
     begin_setter(&in, at, "a write of the feature-map register", API_EVERYWHERE);
-    write_fmatrix(&in, bits, second);
+    write_fmatrix_word(&in, bits, second);
 }
 
 void load3d_apply_setup(const instruction *in, const ascsim_load3d_setup *setup, ascsim_dtype dtype) {

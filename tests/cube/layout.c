@@ -36,7 +36,7 @@ static void load_fractals(const layout_case *t, ascsim_tensor a, ascsim_tensor l
 
 /* Slices of one fractal's depth make Nz, and of one fractal's height Zz, on any product. */
 static void load_slices(const layout_case *t, ascsim_tensor a, ascsim_tensor l1, bool needs_repeat) {
-    ascsim_set_fmatrix_register(HERE, 1 << 16 | 16 * t->high, false);
+    ascsim_set_fmatrix(HERE, (ascsim_fmatrix){1, 16 * t->high}, false);
     ascsim_set_pad_register(HERE, 0, false);
     if (needs_repeat)
         ascsim_set_repeat_register(HERE, (uint64_t)(t->nz ? t->high : 1) << 32 | 1 << 16, false);

@@ -6,12 +6,13 @@ mkdir "用例 folder" empty
 cd "用例 folder"
 cat >k.asc <<'END'
 #include "kernel_operator.h"
+#include <unistd.h>
 using namespace AscendC;
 struct Plan { uint8_t mode; int32_t add; };
 __global__ __vector__ void step(GM_ADDR x, GM_ADDR y, int32_t count, GM_ADDR tiling) {
     Plan plan = *(__gm__ Plan *)tiling;
     if (plan.mode == 1) __builtin_abort();
-    for (volatile int spin = plan.mode == 2; spin;) {}
+    while (plan.mode == 2) sleep(1);
     GlobalTensor<int32_t> in, out;
     in.SetGlobalBuffer((__gm__ int32_t *)x + GetBlockIdx() * count);
     out.SetGlobalBuffer((__gm__ int32_t *)y + GetBlockIdx() * count);
@@ -37,7 +38,7 @@ cases:
   - {name: "crashes <&>", tiling: [{uint8: 1}, {int32: 5}]}
   - {name: hangs, timeout: 0.3, tiling: [{uint8: 2}, {int32: 5}]}
   - {name: races, tiling: [{uint8: 3}, {int32: 5}]}
-  - {name: races as expected, diagnostics: [{rule: pipe-race, line: 14}], tiling: [{uint8: 3}, {int32: 5}]}
+  - {name: races as expected, diagnostics: [{rule: pipe-race, line: 15}], tiling: [{uint8: 3}, {int32: 5}]}
   - {name: is too clean, diagnostics: [pipe-race], tiling: [{uint8: 0}, {int32: 5}]}
   - {name: one core, tiling: [{uint8: 4}, {int32: 5}]}
 END

@@ -1,6 +1,7 @@
 /* Load3D, a fractal at a time: 16 output pixels by one 32-byte block of matrix columns. */
 #include "uop/kinds/img2col.h"
 #include "backend/cpu/simd/map_lanes.h"
+#include "backend/cpu/simd/squares.h"
 
 enum {
     ROWS = 16,
@@ -151,56 +152,24 @@ static void gather_packed(uint8_t *out, const uint8_t *map, const uop_img2col *o
     }
 }
 
-typedef uint8_t bytes32 __attribute__((vector_size(32), aligned(1), may_alias));
-typedef uint16_t shorts16 __attribute__((vector_size(32)));
-typedef uint32_t words8 __attribute__((vector_size(32)));
-typedef uint64_t half_block __attribute__((vector_size(16), aligned(1), may_alias));
-
-/* Interleaves the low or the high elements of each 16-byte half. */
-#define PAIRS2(i, n) i, (i) + (n), (i) + 1, (i) + 1 + (n)
-#define PAIRS4(i, n) PAIRS2(i, n), PAIRS2((i) + 2, n)
-#define PAIRS8(i, n) PAIRS4(i, n), PAIRS4((i) + 4, n)
-#define ZIP(type, pairs, n, a, b, from)                                                                      \
-    (bytes32) __builtin_shufflevector((type)(a), (type)(b), pairs(from, n), pairs((from) + (n) / 2, n))
-
-ALWAYS_INLINE void zip(bytes32 *out, const bytes32 *a, const bytes32 *b, uint32_t size) {
-    out[0] = size == 1   ? ZIP(bytes32, PAIRS8, 32, *a, *b, 0)
-             : size == 2 ? ZIP(shorts16, PAIRS4, 16, *a, *b, 0)
-                         : ZIP(words8, PAIRS2, 8, *a, *b, 0);
-    out[1] = size == 1   ? ZIP(bytes32, PAIRS8, 32, *a, *b, 8)
-             : size == 2 ? ZIP(shorts16, PAIRS4, 16, *a, *b, 4)
-                         : ZIP(words8, PAIRS2, 8, *a, *b, 2);
-}
-
-/* Stores the fractal whose corner is tile row `i`, column `j`. Each pass turns two squares of 16-byte rows.
- */
+/* Stores the fractal whose corner is tile row `i`, column `j`. Each pass turns two squares of 16-byte rows:
+ * the left and the right halves of some rows of the fractal. */
 ALWAYS_INLINE void store_transposed(uint8_t *dst, const uint8_t *fractal, const uop_img2col *op, uint32_t i,
                                     uint32_t j, uint32_t size) {
-    const uint32_t side = 16 / size;
-    size_t row_stride = op->row_stride;
-    dst += j / 16 * row_stride + (size_t)(j % 16) * BLOCK;
-    for (uint32_t pass = 0; pass < size && i < op->m.stored; pass++, i += side) {
-        bytes32 rows[16], next[16];
-#pragma GCC unroll 16
-        for (size_t r = 0; r < side; r++)
-            rows[r] = ((const bytes32 *)fractal)[(size_t)pass * side + r];
-#pragma GCC unroll 4
-        for (uint32_t width = 1; width < side; width *= 2) {
-#pragma GCC unroll 8
-            for (size_t r = 0; r < side / 2; r++)
-                zip(&next[2 * r], &rows[r], &rows[r + side / 2], size);
+    const size_t side = 16 / size, to_right_half = size == 1 ? op->row_stride : side * BLOCK;
+    dst += (size_t)(j / 16) * op->row_stride + (size_t)(j % 16) * BLOCK;
+    for (uint32_t pass = 0; pass < size && i < op->m.stored; pass++, i += side, fractal += side * BLOCK) {
+        uint8_t *out = dst + (size_t)(i * size / BLOCK) * op->column_stride + i * size % BLOCK;
+        for (size_t half = 0; half < 2; half += SQUARES) {
+            square_row rows[16];
 #pragma GCC unroll 16
             for (size_t r = 0; r < side; r++)
-                rows[r] = next[r];
-        }
-        uint8_t *low = dst + (size_t)(i * size / BLOCK) * op->column_stride + i * size % BLOCK;
-        uint8_t *high = low + (size == 1 ? row_stride : (size_t)side * BLOCK);
+                memcpy(&rows[r], fractal + r * BLOCK + half * 16, sizeof rows[r]);
+            transpose_square_rows(rows, (int)size);
 #pragma GCC unroll 16
-        for (size_t r = 0; r < side; r++) {
-            *(half_block *)(low + r * BLOCK) =
-                __builtin_shufflevector((vblock)rows[r], (vblock)rows[r], 0, 1);
-            *(half_block *)(high + r * BLOCK) =
-                __builtin_shufflevector((vblock)rows[r], (vblock)rows[r], 2, 3);
+            for (size_t r = 0; r < side; r++)
+                store_squares(out + half * to_right_half + r * BLOCK, out + to_right_half + r * BLOCK,
+                              rows[r]);
         }
     }
 }

@@ -15,6 +15,10 @@ ALWAYS_INLINE square_row load_squares(const uint8_t *first, const uint8_t *last)
     return _mm256_loadu2_m128i((const void *)last, (const void *)first);
 }
 
+ALWAYS_INLINE void store_squares(uint8_t *first, uint8_t *last, square_row row) {
+    _mm256_storeu2_m128i((void *)last, (void *)first, row);
+}
+
 #define ZIP(half, a, b, size)                                                                                \
     ((size) == 1   ? _mm256_unpack##half##_epi8(a, b)                                                        \
      : (size) == 2 ? _mm256_unpack##half##_epi16(a, b)                                                       \
@@ -31,6 +35,11 @@ enum {
 ALWAYS_INLINE square_row load_squares(const uint8_t *first, const uint8_t *last) {
     (void)last;
     return vld1q_u8(first);
+}
+
+ALWAYS_INLINE void store_squares(uint8_t *first, uint8_t *last, square_row row) {
+    (void)last;
+    vst1q_u8(first, row);
 }
 
 #define ZIP(half, a, b, size)                                                                                \

@@ -23,3 +23,12 @@ struct Site : ascsim_site {
 /* The last parameter of a forwarding function: `at`, which is the line of its caller. */
 #define ASCSIM_AT                                                                                            \
     ::ascsim::Site at = ::ascsim::Site(::ascsim::Site::Tag::caller, __builtin_FILE(), __builtin_LINE())
+
+/* The getter and the setter of `width` bits of a packed register. */
+#define ASCSIM_BIT_FIELD(name, Type, word, shift, width)                                                     \
+    Type Get##name() const {                                                                                 \
+        return static_cast<Type>(word >> shift & ~0ULL >> (64 - width));                                     \
+    }                                                                                                        \
+    void Set##name(Type value) {                                                                             \
+        word ^= (word ^ static_cast<uint64_t>(value) << shift) & ~0ULL >> (64 - width) << shift;             \
+    }

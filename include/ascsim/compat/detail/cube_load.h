@@ -5,15 +5,6 @@
 
 #include <ascsim/cube_load.h>
 
-/* The getter and the setter of `width` bits of a packed register. */
-#define ASCSIM_BIT_FIELD(name, Type, word, shift, width)                                                     \
-    Type Get##name() const {                                                                                 \
-        return static_cast<Type>(word >> shift & ~0ULL >> (64 - width));                                     \
-    }                                                                                                        \
-    void Set##name(Type value) {                                                                             \
-        word ^= (word ^ static_cast<uint64_t>(value) << shift) & ~0ULL >> (64 - width) << shift;             \
-    }
-
 namespace AscendC {
 
 /* 8-bit floats that have MX scales beside them in L0A or L0B. */

@@ -115,16 +115,6 @@ struct LoadData3DParamsV2Pro {
           filterSizeH(long_h), fMatrixCtrl(second_fmatrix), extConfig(extents), filterConfig(filter) {}
 };
 
-/* SetName and GetName for `bits` bits of a configuration word. */
-#define ASCSIM_WORD_FIELD(Name, Type, word, first, bits)                                                     \
-    void Set##Name(Type value) {                                                                             \
-        constexpr uint64_t mask = ~uint64_t{0} >> (64 - (bits)) << (first);                                  \
-        word = (word & ~mask) | (static_cast<uint64_t>(value) << (first)&mask);                              \
-    }                                                                                                        \
-    Type Get##Name() const {                                                                                 \
-        return static_cast<Type>(word >> (first) & ~uint64_t{0} >> (64 - (bits)));                           \
-    }
-
 class Load3DBitModeParam {
 public:
     Load3DBitModeParam() = default;
@@ -137,23 +127,23 @@ public:
         SetTranspose(p.enTranspose), SetFMatrixCtrl(p.fMatrixCtrl), SetChannelSize(p.channelSize);
     }
     // clang-format off
-    ASCSIM_WORD_FIELD(Config0, uint64_t, extents_, 0, 64)
-    ASCSIM_WORD_FIELD(KExtension, uint16_t, extents_, 0, 16)
-    ASCSIM_WORD_FIELD(MExtension, uint16_t, extents_, 16, 16)
-    ASCSIM_WORD_FIELD(KStartPt, uint16_t, extents_, 32, 16)
-    ASCSIM_WORD_FIELD(MStartPt, uint16_t, extents_, 48, 16)
-    ASCSIM_WORD_FIELD(Config1, uint64_t, filter_, 0, 64)
-    ASCSIM_WORD_FIELD(StrideW, uint8_t, filter_, 0, 6)
-    ASCSIM_WORD_FIELD(StrideH, uint8_t, filter_, 6, 6)
-    ASCSIM_WORD_FIELD(FilterW, uint8_t, filter_, 12, 8)
-    ASCSIM_WORD_FIELD(FilterH, uint8_t, filter_, 20, 8)
-    ASCSIM_WORD_FIELD(DilationFilterW, uint8_t, filter_, 28, 8)
-    ASCSIM_WORD_FIELD(DilationFilterH, uint8_t, filter_, 36, 8)
-    ASCSIM_WORD_FIELD(FilterSizeW, bool, filter_, 44, 1)
-    ASCSIM_WORD_FIELD(FilterSizeH, bool, filter_, 45, 1)
-    ASCSIM_WORD_FIELD(Transpose, bool, filter_, 46, 1)
-    ASCSIM_WORD_FIELD(FMatrixCtrl, bool, filter_, 47, 1)
-    ASCSIM_WORD_FIELD(ChannelSize, uint16_t, filter_, 48, 16)
+    ASCSIM_BIT_FIELD(Config0, uint64_t, extents_, 0, 64)
+    ASCSIM_BIT_FIELD(KExtension, uint16_t, extents_, 0, 16)
+    ASCSIM_BIT_FIELD(MExtension, uint16_t, extents_, 16, 16)
+    ASCSIM_BIT_FIELD(KStartPt, uint16_t, extents_, 32, 16)
+    ASCSIM_BIT_FIELD(MStartPt, uint16_t, extents_, 48, 16)
+    ASCSIM_BIT_FIELD(Config1, uint64_t, filter_, 0, 64)
+    ASCSIM_BIT_FIELD(StrideW, uint8_t, filter_, 0, 6)
+    ASCSIM_BIT_FIELD(StrideH, uint8_t, filter_, 6, 6)
+    ASCSIM_BIT_FIELD(FilterW, uint8_t, filter_, 12, 8)
+    ASCSIM_BIT_FIELD(FilterH, uint8_t, filter_, 20, 8)
+    ASCSIM_BIT_FIELD(DilationFilterW, uint8_t, filter_, 28, 8)
+    ASCSIM_BIT_FIELD(DilationFilterH, uint8_t, filter_, 36, 8)
+    ASCSIM_BIT_FIELD(FilterSizeW, bool, filter_, 44, 1)
+    ASCSIM_BIT_FIELD(FilterSizeH, bool, filter_, 45, 1)
+    ASCSIM_BIT_FIELD(Transpose, bool, filter_, 46, 1)
+    ASCSIM_BIT_FIELD(FMatrixCtrl, bool, filter_, 47, 1)
+    ASCSIM_BIT_FIELD(ChannelSize, uint16_t, filter_, 48, 16)
     // clang-format on
 
 private:
@@ -169,9 +159,9 @@ public:
         SetL1H(p.l1H), SetL1W(p.l1W);
     }
     // clang-format off
-    ASCSIM_WORD_FIELD(Config0, uint64_t, word_, 0, 64)
-    ASCSIM_WORD_FIELD(L1H, uint16_t, word_, 0, 16)
-    ASCSIM_WORD_FIELD(L1W, uint16_t, word_, 16, 16)
+    ASCSIM_BIT_FIELD(Config0, uint64_t, word_, 0, 64)
+    ASCSIM_BIT_FIELD(L1H, uint16_t, word_, 0, 16)
+    ASCSIM_BIT_FIELD(L1W, uint16_t, word_, 16, 16)
     // clang-format on
     void SetPadList(const uint8_t pads[PAD_SIZE]) {
         __builtin_memcpy(reinterpret_cast<char *>(&word_) + 4, pads, PAD_SIZE);
@@ -181,8 +171,6 @@ public:
 private:
     uint64_t word_ = 0;
 };
-
-#undef ASCSIM_WORD_FIELD
 
 /* Releases up to 9.0 gave this a dstStride too; plain LoadData works out its own. */
 struct LoadDataRepeatParam {
